@@ -1,4 +1,4 @@
-"""Reading run folders as docs/run-folder.md describes them, with none of the code that writes them."""
+"""Reading run folders as docs/formats.md describes them, with none of the code that writes them."""
 
 import json
 

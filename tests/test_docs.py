@@ -32,12 +32,10 @@ def blocks(page, language):
     [
         "docs/environments.md",
         "docs/agents.md",
-        "docs/replies.md",
+        "docs/extending.md",
         "docs/tasks.md",
-        "docs/themes.md",
-        "docs/talk.md",
         "docs/analysis.md",
-        "docs/games/pong.md",
+        *(f"docs/games/{page.name}" for page in PAGES if page.parent.name == "games"),
     ],
 )
 def test_python_snippets_run(page, tmp_path, monkeypatch):

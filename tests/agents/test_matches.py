@@ -99,7 +99,7 @@ def test_a_partner_s_error_loses_no_reply():
 
 
 def test_the_manual_s_snippet():
-    page, names = (Path(__file__).parents[2] / "docs/trl.md").read_text(encoding="utf-8"), {}
+    page, names = (Path(__file__).parents[2] / "docs/fine-tuning.md").read_text(encoding="utf-8"), {}
     exec(re.search(r"(?s)## Whole episodes.*?```python\n(.*?)```", page)[1], names)
     assert [row["valid"] for row in names["rows"]] == 24 * [True]
 

@@ -23,7 +23,7 @@ from vsagents.tasks.base import SAMPLES, Source
 from vsagents.tasks.questions.sampling import sampled_episodes
 from vsenvs.seat import default_partner
 
-MANUAL = (Path(__file__).parents[2] / "docs/export.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/fine-tuning.md").read_text()
 SMALL = ["--episodes", "1", "--concurrency", "1"]
 TEXT = {"observe": "text", "frames": 1, "history": 0, "concurrency": 1}
 

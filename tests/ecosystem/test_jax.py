@@ -165,8 +165,8 @@ def test_jaxmarls_log_wrapper_records_each_episodes_return_and_length(jax, jaxma
 
 
 def test_the_snippets_of_the_manual(jax, jaxmarl):
-    page, names = (Path(__file__).parents[2] / "docs/jax.md").read_text(encoding="utf-8"), {}
-    for snippet in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+    page, names = (Path(__file__).parents[2] / "docs/rl.md").read_text(encoding="utf-8"), {}
+    for snippet in re.findall(r"```python\n(.*?)```", page.partition("\n## JAX\n")[2], re.DOTALL):
         exec(snippet, names)
     manager, key = names["manager"], jax.random.key(0)
     observations, states = manager.batch_reset(key)

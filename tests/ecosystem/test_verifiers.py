@@ -106,7 +106,7 @@ def test_a_bad_option_is_named_before_any_call(tmp_path):
 
 
 def test_the_manual_s_command(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/trl.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/fine-tuning.md").read_text(encoding="utf-8")
     command = shlex.split(re.search(r"(?s)\nvf-eval (.*?)--model", page)[1].replace("\\\n", ""))
     with serve() as server:
         episodes = vf_eval(tmp_path, server.url, *command)

@@ -21,7 +21,21 @@ def load_steps(path: str | Path) -> "pa.Table":
     """A pyarrow table with one row for each move of each episode in a run folder, which is only read.
 
     The scored seats' moves come with the value of every choice, their regret and their mistakes. Finding those can
-    take minutes the first time. docs/analysis.md lists the columns.
+    take minutes the first time, and imports the module of a game of your own that the run names.
+
+    - `part`, `task`, `game`, `episode`, `step` and `seat` say where the move is, `agent` who made it, and `scored`
+      whether that seat is scored.
+    - `action` is what was played. If it was drawn at random, `invalid` gives the cause. `said` is its message.
+    - `reply` and `thoughts` are those of the model's last reply for this move.
+    - `reward`, `episode_return` and `ending` are the seat's.
+    - `values` has each legal action's value, `best` the best actions, and `error` the error of the values.
+    - `regret` is the move's and `random_regret` random play's. The move `counts` if the latter is above the error,
+      and is a `blunder` if it lost more than the error and was at least as near the worst choice as the best.
+    - `kind` is the kind of action, `phase` is "early", "middle" or "late", and `mistakes` names those that it made.
+    - Of a move in the browser, `time` is when it was played, `seconds` how long it took, and `participant` the
+      person's number in a study.
+
+    For example:
 
         steps = vsagents.load_steps("runs/first")
         blunders = steps.filter(steps["blunder"])

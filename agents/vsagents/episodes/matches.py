@@ -109,7 +109,11 @@ class Matches:
 
     @property
     def turns(self) -> list[Turn]:
-        """Every seat that waits for a reply, also those that are being asked again. Empty once all are over."""
+        """Every seat that waits for a reply, also those that are being asked again. Empty once all are over.
+
+        A turn has `match`, `seat`, `step` and its `request`. Its `messages` are the chat in OpenAI's format, and its
+        `prompt` and `images` are the same chat as TRL takes it.
+        """
         return [
             Turn(place, seat, match.seat(seat).steps, self._request(place, seat))
             for place, match in enumerate(self.matches)
@@ -142,7 +146,15 @@ class Matches:
         return read
 
     def transitions(self) -> list[dict[str, Any]]:
-        """A row for each reply, in the order in which they were submitted. docs/trl.md has the columns."""
+        """A row for each reply, in the order in which they were submitted.
+
+        - `prompt`, `reply` and, with pictures, `images` are the turn's.
+        - `match`, `episode`, `seat` and `step` say where the reply was given.
+        - `valid` says whether it named a legal action. If not, `fault` is "wrong", "cut_off" or "refused".
+        - `reward` is all that the seat got from this move until its next, and 0 for a try that was asked for again.
+          `return_to_go` is all that it got from this move on, undiscounted.
+        - `team_reward` and `team_return_to_go` are the same for the mean of all seats.
+        """
         if any(match.to_move for match in self.matches):
             raise RuntimeError("The matches are not over, so their returns are not known yet.")
         earned = [_credits(match) for match in self.matches]

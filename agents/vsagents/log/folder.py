@@ -1,4 +1,4 @@
-"""The run folder, format 1. docs/run-folder.md describes it."""
+"""The run folder, format 1. docs/formats.md describes it."""
 
 import base64
 import contextlib

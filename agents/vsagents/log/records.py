@@ -1,4 +1,4 @@
-"""What a run folder holds, format 1: its manifest, and the lines of its journals. docs/run-folder.md describes it.
+"""What a run folder holds, format 1: its manifest, and the lines of its journals. docs/formats.md describes it.
 
 A reader passes over keys that it does not know, so a field with a default can be added within the format.
 """

@@ -51,7 +51,12 @@ class Reply:
 
 
 class Model(ABC):
-    """Subclass this to bring your own client."""
+    """Subclass this to bring your own client.
+
+    A resumed run knows a client by its attributes. Name those that cannot change a reply, such as a key, in the tuple
+    `resume_ignores`, or make them dataclass fields with `compare=False`. Give the class a `max_tokens` if replies have
+    a token limit, so that a budget can rely on it.
+    """
 
     @abstractmethod
     def complete(self, request: Request) -> Reply | str:

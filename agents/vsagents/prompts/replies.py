@@ -1,4 +1,9 @@
-"""The one reader of a model's reply: as a choice, as facts, or as a description. docs/replies.md has its rules."""
+"""The one reader of a model's reply: as a choice, as facts, or as a description. docs/agents.md has its forms.
+
+It never guesses. Thoughts are dropped first, and a reply that ends inside one is cut off. The last answer then counts.
+But two different answers make a reply invalid if only "or" or "and" stands between them, if both are tags or boxes, or
+if the later one is a name alone.
+"""
 
 import json
 from collections import defaultdict

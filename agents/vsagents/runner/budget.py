@@ -1,4 +1,9 @@
-"""What a run has spent, its budget, and the signal to stop. docs/runs.md states the bounds that it keeps."""
+"""What a run has spent, its budget, and the signal to stop. docs/runs.md states the bounds that it keeps.
+
+With a token limit, each request has a ceiling on its cost, and is sent only if it and all those in flight would fit at
+their ceilings. If a reply ever costs more than its ceiling, or there is no token limit, the dearest reply so far takes
+its place. The first request of each start is sent alone.
+"""
 
 import contextlib
 import json

@@ -1,4 +1,9 @@
-"""The one rule of resuming: a run goes on if all that it has recorded is what the job would have got today."""
+"""The one rule of resuming: a run goes on if all that it has recorded is what the job would have got today.
+
+Digests of the user's code cannot see everything. They leave out a file or folder that was missing or empty at the first
+start, that has over 10,000 files, or that contains the current folder. Of the modules that a policy's own imports, they
+cover the source, but no values or files.
+"""
 
 import reprlib
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""95% intervals that hold at four episodes. docs/scores.md gives the method and its measured coverage."""
+"""95% intervals that hold at four episodes. docs/methods.md gives the method and its measured coverage."""
 
 import math
 from collections import defaultdict

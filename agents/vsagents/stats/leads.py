@@ -1,4 +1,4 @@
-"""Whether one run's lead over another is beyond chance. docs/paper.md gives the method and its measured error."""
+"""Whether one run's lead over another is beyond chance. docs/methods.md gives the method and its measured error."""
 
 import itertools
 import math

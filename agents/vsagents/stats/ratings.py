@@ -1,4 +1,4 @@
-"""Bradley-Terry ratings with 95% intervals, on the Elo scale. docs/crossplay.md gives the method and its coverage."""
+"""Bradley-Terry ratings with 95% intervals, on the Elo scale. docs/methods.md gives the method and its coverage."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

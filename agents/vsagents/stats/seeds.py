@@ -1,4 +1,4 @@
-"""Intervals for a method, of which each training seed is one draw. docs/training.md gives their coverage."""
+"""Intervals for a method, of which each training seed is one draw. docs/methods.md gives their coverage."""
 
 import math
 from collections.abc import Sequence

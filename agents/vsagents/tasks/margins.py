@@ -1,4 +1,4 @@
-"""About how far an interval will reach on each side of a score, before the run. docs/paper.md checks the figures."""
+"""About how far an interval will reach on each side of a score, before the run. docs/methods.md checks the figures."""
 
 from vsagents.anchors.store import shipped_anchors, shipped_settings, unevenness_of
 from vsagents.episodes.setting import Setting

@@ -1,4 +1,4 @@
-"""The folder of a training. docs/training.md describes it."""
+"""The folder of a training. docs/formats.md describes it."""
 
 import json
 import time

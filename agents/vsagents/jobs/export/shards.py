@@ -1,4 +1,4 @@
-"""The Parquet files of an export, format 1. docs/export.md describes the columns."""
+"""The Parquet files of an export, format 1. docs/formats.md describes the columns."""
 
 import itertools
 import json

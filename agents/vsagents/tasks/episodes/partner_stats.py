@@ -1,4 +1,4 @@
-"""Intervals for an agent beside its partners, down to one episode each. docs/partners.md gives their coverage."""
+"""Intervals for an agent beside its partners, down to one episode each. docs/methods.md gives their coverage."""
 
 import functools
 import math
