@@ -28,7 +28,11 @@ Chance = Mapping[str, Mapping[str, Sequence[Match]]]
 
 @dataclass(frozen=True)
 class Correlation:
-    """Between object and behaviour errors, over sequences."""
+    """Between object and behaviour errors, over sequences.
+
+    `invented`, `missed` and `f1` are partial correlations of precision, recall and F1. They leave out what is explained
+    by the scores that 12 other sequences' predictions get on the same reference.
+    """
 
     invented: Finding  # the two precisions
     missed: Finding  # the two recalls
@@ -46,7 +50,11 @@ class LengthBand:
 
 @dataclass(frozen=True)
 class Snowball:
-    """Of objects, or of behaviours."""
+    """Of objects, or of behaviours.
+
+    `length` is a partial correlation, as in `Correlation`. The test of `position` asks whether the same word is more
+    often false when it comes late, so it cannot see late words that are never true.
+    """
 
     length_unit: str  # "frames", or "reference sentences" where the frames are not at hand
     length: Finding  # the correlation of F1 with length; the fault makes it negative

@@ -1,4 +1,8 @@
-"""Are behaviours invented because they usually go with something else in the scene?"""
+"""Are behaviours invented because they usually go with something else in the scene?
+
+A behaviour often accompanies a word if the references have both at least `MIN_TOGETHER` times, in at least `MIN_SHARE`
+of those with the word, and `MIN_LIFT` times as often as by chance.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

@@ -25,6 +25,9 @@ def load(
     `daily_life`, `robotics`, `comics` or the generated `games`; by default, all that are there. `split` is `val` or
     `train`; by default `val`, unless `path` is itself a training table. `graphs` is a folder or zip file of the
     authors' synonym graphs, for when they are not under `path`.
+
+    Image folders may stay zipped, but a zip file of zip files must be unpacked once. From the hub, an image is
+    downloaded when it is first read, and zip files are downloaded at once.
     """
     domain, split = _checked_domain(domain), _checked_split(split)
     table, found = _find(path)

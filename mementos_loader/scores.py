@@ -39,7 +39,13 @@ class SequenceResult:
 
 @dataclass(frozen=True)
 class Scores:
-    """Means over sequences, from 0 to 1."""
+    """Means over sequences, from 0 to 1.
+
+    In a sequence, two empty lists score 1 and one empty list scores 0. `intervals` has Student's 95% interval for each
+    measure, or the exact binomial bound if all sequences score alike. `blind` is the F1 of one constant list, chosen
+    greedily from the domain's 40 commonest reference words. It is fitted to these references, so it is high for a
+    handful of sequences.
+    """
 
     recall: float
     precision: float

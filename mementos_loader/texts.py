@@ -30,6 +30,14 @@ def read_predictions(source: Predictions, column: str | None = None) -> dict[str
 
     The file may also be an Excel workbook. `column` names the text's column where its heading does not make that
     plain. A model's thoughts are left out.
+
+    Headings such as `image_name`, `response` and `description` are understood, and a column whose heading has `gt`,
+    `human` or `reference` is read only if there is no other text. The separator is a comma, a semicolon, a tab or `|`.
+    A title above the header is passed over, and a table of just ids and texts needs no header. Ids match in any letter
+    case, with or without folder and extension.
+
+    Text that is not Unicode is taken for Windows-1252, Mac Roman or GB18030, with a `DataWarning`. The limits are 200
+    MB a file, 100,000 characters a text, five million cells a sheet and a million files a folder.
     """
     return predictions_and_column(source, column)[0]
 

@@ -1,4 +1,10 @@
-"""Each move's winning chance: a search gives it a score, and a curve fitted on played games makes that a chance."""
+"""Each move's winning chance: a search gives it a score, and a curve fitted on played games makes that a chance.
+
+The fit took 1,200 positions from games of mixed skill. In each, the best move and a random one were played out twice,
+with `expert` on both sides. The likeliest scale was 206. Where the curve gave 3, 32, 49, 69 and 97%, the games won were
+5, 31, 51, 72 and 97%. The declared error is wider than the measured one, because the larger search that it was measured
+against judges a position in the same way.
+"""
 
 import math
 

@@ -1,4 +1,9 @@
-"""What the protocols of the grid games share."""
+"""What the protocols of the grid games share.
+
+Each game's `long_error` and `rough_error` covered nine in ten differences between two actions' values. The first was
+measured at sizes 3 to 5, against induction over 120 or 200 steps. The second was measured against the exact values at
+size 5, and on larger boards against ten times as many rollouts.
+"""
 
 import functools
 from collections import Counter

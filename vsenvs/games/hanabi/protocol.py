@@ -1,4 +1,9 @@
-"""How Hanabi is benchmarked, and how a model's report of the table is scored."""
+"""How Hanabi is benchmarked, and how a model's report of the table is scored.
+
+Mistakes and beliefs are judged only from hints and the cards in sight, never from a convention. The next player also
+sees the asked seat's hand, so a question about its beliefs is asked only if the answer is the same whatever that hand
+is.
+"""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace

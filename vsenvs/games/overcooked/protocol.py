@@ -1,4 +1,12 @@
-"""How Overcooked is benchmarked: what a model reports of a kitchen, and two ways of getting in the other's way."""
+"""How Overcooked is benchmarked: what a model reports of a kitchen, and two ways of getting in the other's way.
+
+Both mistakes are possible only while the chefs stand side by side. It is no mistake to follow a chef who is free to
+leave.
+
+The oracle's shipped plans are not proved best: in `asymmetric_advantages`, other settings of the search reach 76. Nor
+are the best responses, though in the default kitchen a first plan from a search eight times as wide earned no more
+beside any habit.
+"""
 
 import functools
 from collections.abc import Hashable

@@ -1,4 +1,9 @@
-"""What each action is worth with the other chef's best complement, and how far that can be trusted."""
+"""What each action is worth with the other chef's best complement, and how far that can be trusted.
+
+Outside the default game, the errors are about the 90th percentile of how far a regret changes under a search six times
+as wide, in samples of 16 positions. With other rewards they are only scaled, and were not measured. Following these
+values earns as much as two oracles in `cramped_room`, and less in the other kitchens.
+"""
 
 import dataclasses
 

@@ -1,4 +1,8 @@
-"""What each action is worth: the chances of how the ball in play is struck, times the return that follows each way."""
+"""What each action is worth: the chances of how the ball in play is struck, times the return that follows each way.
+
+The error is measured against playouts on the emulator, so it includes their luck. It is 0.11 before match point, and
+0.17 with match points, where up to four times as much is at stake. With two players it is 0.17.
+"""
 
 import functools
 from typing import NamedTuple
