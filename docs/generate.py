@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +12,21 @@ import vsenvs
 from vsagents.anchors import store
 from vsagents.episodes.setting import Setting, self_play
 from vsagents.log.identity import chosen_options
+from vsenvs.drawing import Sketch
+from vsenvs.drawing.theme import MUTED, PAPER, WHITE
+from vsenvs.games.overcooked.picture import _places, sprites
+from vsenvs.games.overcooked.picture.designs import COATS
 from vsenvs.observations import Observer
 from vsenvs.registry import registered, resolve
 
 DOCS = Path(__file__).parent
-MARKED = re.compile(r"(<!-- generated: (\w+) ?(\w*) -->\n).*?(<!-- end -->)", re.DOTALL)
+MARKED = re.compile(r"(<!-- generated: (\w+) ?([\w ]*) -->\n).*?(<!-- end -->)", re.DOTALL)
 FRAMES = 40
+DILEMMAS = ("coin_dilemma", "monster_hunt", "battle_of_the_colors")
+PAGES = {"tiny_hanabi": "hanabi", "overcooked_classic": "overcooked", **dict.fromkeys(DILEMMAS, "dilemmas")}
+"""The games that have no page of their own."""
+TEAM = {"learned": "Neural network", "oracle": "Search planner"}
+"""The baseline in each seat of the README's picture, and what kind of player it is."""
 
 
 def table(columns, rows):
@@ -38,41 +48,38 @@ def shipped(name):
         yield setting, " ".join(f"`{key}={value}`" for key, value in changed.items()), store.shipped_anchors(setting)
 
 
-def game_tables(name):
+def code(names):
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def facts(name):
     setting = Setting.of(name)
     game, state = setting.game, setting.game.new_state()
     state.reset(0)
-    actions, protocol = [f"`{action}`" for action in game.action_names], game.protocol
-    listed = ", ".join(actions) if len(actions) <= 20 else f"{', '.join(actions[:3])}, ... {actions[-1]}"
-    first = next(shipped(name))[2]
-    facts = {
-        "Version, Gymnasium id": f"`{setting.id}`, `{resolve(name).public_id}`",
-        "Default API": "AEC" if game.turn_based else "parallel",
-        "Seats": "; ".join(f"`{seat}`, {role}" for seat, role in zip(game.seats, game.roles, strict=True)),
-        "Actions": f"`Discrete({len(actions)})`: {listed}",
-        "Picture": "{} x {} x 3".format(*game.image_size),
-        "Events": ", ".join(f"`{event}`" for event in state.events()) or "none",
-        "Protocol": f"{protocol.episodes:,} episodes, {'against `opponent`' if setting.opponent else 'in every seat'}",
-        "Frames that a model sees": protocol.frames,
-        "[Anchors](../scores.md#anchors)": f"random {first.random.mean:.2f}, oracle {first.oracle.mean:.2f}",
-    }
-    tables = [table(["With the default options", ""], facts.items()), layout_table("Vector", game.vector_layout)]
+    actions, protocol = game.action_names, game.protocol
+    sizes = {"vector": sum(span.size for span in game.vector_layout)}
     if game.feature_layout != game.vector_layout:
-        tables.append(layout_table("Features", game.feature_layout))
-    return "\n".join(tables)
+        sizes["features"] = sum(span.size for span in game.feature_layout)
+    if game.plane_layout:
+        sizes["planes"] = "×".join(map(str, game.plane_layout.shape))
+    sizes["pixels"] = "×".join(map(str, game.image_size))
+    return {
+        "Gymnasium id": f"`{resolve(name).public_id}`",
+        "Actions": code(actions) if len(actions) <= 20 else f"{len(actions)}, from `{actions[0]}` to `{actions[-1]}`",
+        "[Observations](../environments.md#observations)": ", ".join(f"{obs} {size}" for obs, size in sizes.items()),
+        "Events": code(state.events()),
+        "Paper preset": f"{protocol.episodes:,} episodes" + " against `opponent`" * bool(setting.opponent),
+        "Frames that a model sees": protocol.frames,
+    }
 
 
-def layout_table(title, spans):
-    starts = [0, *itertools.accumulate(span.size for span in spans)]
-    layout = [
-        [
-            start if span.size == 1 else f"{start} to {start + span.size - 1}",
-            span.about,
-            f"{span.low:g} to {span.high:g}",
-        ]
-        for start, span in zip(starts, spans, strict=False)
-    ]
-    return table([f"{title} ({starts[-1]})", "Meaning", "Range"], layout)
+def game_table(names):
+    """A column for each of the games that share a page."""
+    games, rows = [facts(name) for name in names.split()], []
+    for key in games[0]:
+        first, *others = (game[key] for game in games)
+        rows.append([key, first, *(["the same"] * len(others) if set(others) == {first} else others)])
+    return table(["", *(f"`{name}`" for name in names.split())], rows)
 
 
 def anchors_table(_):
@@ -83,7 +90,7 @@ def anchors_table(_):
             paper = protocol.paper_anchors if not changed else None
             rows.append(
                 [
-                    f"[{name}](games/{name}.md) {changed}".strip(),
+                    f"[{name}](games/{PAGES.get(name, name)}.md) {changed}".strip(),
                     *ends(scale),
                     "{:g}, {:g}".format(*paper) if paper else "",
                     "" if protocol.optimum is None else f"{protocol.optimum:g}",
@@ -99,28 +106,21 @@ def traits_table(_):
     return table(["Game", "Blind", "The best blind rule always plays", "Unevenness"], rows)
 
 
-def partners_table(name):
-    """With the anchors and the ratings, where they ship."""
+def partners_line(name):
+    """With the ratings, where they ship."""
     default = Setting.of(name)
     setting = default if default.game.protocol.partners else store.shipped_settings(default, partners=True)[0]
-    beside, ladder = store.shipped_suite(setting), store.shipped_ladder(setting)
-    columns = ["[Partner](../partners.md)", "How it plays", "Best reply"]
-    columns += ["Random earns", "The reply earns"] * bool(beside) + ["[Rating](../crossplay.md#ratings)"] * bool(ladder)
-    rows = [
-        [
-            f"`{partner.name}`" + " (held out)" * partner.held_out,
-            partner.about,
-            f"`{partner.reply}`" + " (exact)" * partner.exact,
-            *(ends(beside[partner.name].scale()) if beside else ()),
-            *([f"{ladder.ratings[partner.name].rating:z.0f}"] if ladder else ()),
-        ]
-        for partner in setting.game.protocol.partners
-    ]
-    return table(columns, rows)
+    ladder, named = store.shipped_ladder(setting), {False: [], True: []}
+    for partner in setting.game.protocol.partners:
+        rating = f" ({ladder.ratings[partner.name].rating:z.0f})" if ladder else ""
+        named[partner.held_out].append(f"`{partner.name}`{rating}")
+    usual, held_out = (f"{', '.join(names[:-1])} and {names[-1]}" for names in named.values())
+    line = f"The [partners](../partners.md) to train with are {usual}. The held-out ones are {held_out}."
+    return textwrap.fill(line + " Their ratings are in brackets." * bool(ladder), 120, break_on_hyphens=False) + "\n"
 
 
 def filled(page):
-    makers = {"game": game_tables, "anchors": anchors_table, "traits": traits_table, "partners": partners_table}
+    makers = {"game": game_table, "anchors": anchors_table, "traits": traits_table, "partners": partners_line}
     return MARKED.sub(lambda found: found[1] + makers[found[2]](found[3]) + found[4], page.read_text(encoding="utf-8"))
 
 
@@ -132,12 +132,41 @@ def pictures(name, seat):
     return [Image.fromarray(game.picture(view)) for view in views[:: max(1, len(views) // 70)][: 2 * FRAMES]]
 
 
-def animate(name):
-    frames = pictures(name, None)[:FRAMES]
+def save_gif(name, frames, duration):
     # With one palette for all frames, a GIF stores only what changes.
     palette = Image.fromarray(np.concatenate(frames[::4] + frames[-1:])).quantize(200, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(DOCS / f"images/{name}.gif", save_all=True, append_images=rest, duration=400, loop=0, optimize=True)
+    first.save(DOCS / f"images/{name}.gif", save_all=True, append_images=rest, duration=duration, loop=0, optimize=True)
+
+
+def animate(name):
+    save_gif(name, pictures(name, None)[:FRAMES], 400)
+
+
+def team_frame(game, episode, width=220, margin=14):
+    """The kitchen, cut out of a spectator's picture, beside a card for each chef."""
+    view, side = episode.state.view(None), sprites.SIDE
+    places = _places(view.kitchen.width, view.kitchen.height, 0)
+    kitchen = game.picture(view)[places.top :, places.left :][: view.kitchen.height * side, : view.kitchen.width * side]
+    panel, left = Sketch(width, len(kitchen), PAPER), margin + 84
+    for seat, (name, kind) in enumerate(TEAM.items()):
+        top, chef = margin + seat * 132, view.chefs[seat]
+        panel.rect(margin, top, width - 2 * margin, 120, WHITE, COATS[seat])
+        panel.text(kind, width / 2, top + 24, 22, COATS[seat])
+        panel.stamp(sprites.chef(seat, chef.facing, chef.holds, own=False, cut_out=True), margin + 44, top + 76, 0.8)
+        panel.text(f'"{name}"', left, top + 62, 18, anchor="lm")
+        if episode.actions:
+            panel.text(game.action_names[view.moves[-1][seat]], left, top + 90, colour=MUTED, anchor="lm")
+    panel.text(f"Soups served: {episode.state.events()['soup_served']}", width / 2, 312, 22)
+    panel.text(f"step {len(episode.actions)}, return {view.score:g}", width / 2, 346, colour=MUTED)
+    return Image.fromarray(np.hstack([kitchen, panel.array()]))
+
+
+def team():
+    """A whole episode of a mixed team, for the README."""
+    game = Setting.of("overcooked").game
+    frames = [team_frame(game, episode) for episode in self_play(game, list(TEAM), seed=0)]
+    save_gif("team", frames, [200] * (len(frames) - 1) + [1500])
 
 
 def gallery(height=330, gap=8):
@@ -173,7 +202,8 @@ def themes(names=("hanabi", "overcooked", "kuhn_poker", "kaz", "coin_dilemma"), 
 if __name__ == "__main__":
     for page in DOCS.rglob("*.md"):
         page.write_text(filled(page), encoding="utf-8")
-    for each in registered():
+    for each in (*vsenvs.GAMES, "tic_tac_toe"):
         animate(each)
+    team()
     gallery()
     themes()
