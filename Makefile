@@ -23,7 +23,8 @@ test: .venv/test  ## All that needs neither torch, a model nor a browser.
 	$(BIN)/python -m compileall -q vsenvs agents mementos_loader
 	OMP_NUM_THREADS=1 LOKY_MAX_CPU_COUNT=1 $(BIN)/pytest -q -n auto --dist worksteal
 
-test-all: test .venv/heavy .venv-rllib/ready .venv-verifiers/ready .venv-jax/ready  ## Also the extras, the real model and the browsers.
+test-all: test .venv/heavy .venv-rllib/ready .venv-verifiers/ready .venv-jax/ready  ## Also the simulations, the extras, the real model and the browsers.
+	OMP_NUM_THREADS=1 LOKY_MAX_CPU_COUNT=1 $(BIN)/pytest -q -n auto --dist worksteal -m "slow and not heavy"
 	$(BIN)/pytest -q -n auto -k pong  # its two paddles need an extra
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -rs -n 2 --dist loadfile -m "heavy and not rllib"
 	.venv-rllib/bin/pytest -q -m "rllib or not heavy" tests/ecosystem/test_rllib.py tests/envs/test_conformance.py

@@ -24,8 +24,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-def pytest_collection_finish():
+def pytest_itemcollected(item):
+    """`slow_for` and `quick_for` choose among a test's cases by words of their ids."""
+    case = f"-{item.callspec.id}-" if hasattr(item, "callspec") else ""
+    for name, slow_if_named in (("slow_for", True), ("quick_for", False)):
+        for mark in item.iter_markers(name):
+            if any(f"-{word}-" in case for word in mark.args) == slow_if_named:
+                item.add_marker("slow")
+
+
+def pytest_sessionstart():
     """Otherwise the garbage collector searches all modules and tests again and again."""
+    gc.set_threshold(200_000)
+
+
+def pytest_collection_finish():
     gc.freeze()
     gc.set_threshold(10_000)
 

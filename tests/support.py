@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import vsenvs
 from vsagents.anchors.scale import Anchor, Scale
@@ -25,6 +26,11 @@ SETTINGS = {name: (name, {}) for name in registered()} | {
     "pong_2": ("pong", {"players": 2}),
 }
 """Every game, and the options that change its shape, by the id of their tests."""
+
+
+def quick_and_full(name, quick, full):
+    """Gives a test two sizes: one for `make test`, and one for `make test-all`."""
+    return pytest.mark.parametrize(name, [quick, pytest.param(full, marks=pytest.mark.slow)])
 
 
 def is_installed(setting):
