@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 from vsenvs.compiled import KernelState, Pcg64, below, compiled, internals, pcg
-from vsenvs.compiled.internals import direct, handle
+from vsenvs.compiled.jit import direct, handle
 from vsenvs.compiled.splitmix import begin
 from vsenvs.compiled.struct import Int8
 
@@ -28,7 +28,7 @@ from game.pay import pay
 def step():
     return pay() + 100
 """
-PLAY = "from game.rules import step; print(step(), sum(step.stats.cache_hits.values()))"
+PLAY = "from game.rules import step; print(step(), sum(step.entry().stats.cache_hits.values()))"
 
 
 def write(folder, files):
@@ -114,17 +114,18 @@ def test_a_direct_call_changes_the_record_as_a_checked_one_does():
     assert states["rng"] == checked["rng"] != 0
 
 
-def test_a_rule_is_compiled_once_for_all_constants():
-    @compiled
-    def double(number):
-        return 2 * number
+@compiled
+def double(number):
+    return 2 * number
 
+
+def test_a_rule_is_compiled_once_for_all_constants():
     @compiled
     def rule():
         return double(1) + double(2)
 
     assert rule() == 6
-    assert len(double.signatures) <= 1
+    assert len(double.entry(inner=True).signatures) <= 1 and not double.entry().signatures
 
 
 def test_a_record_may_follow_a_field_of_any_size():

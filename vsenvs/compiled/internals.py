@@ -1,11 +1,12 @@
 """All that leans on numba's internals. It changes nothing for other code in the process.
 
 Each shortcut is tried once, on a small function. Where it does not do what it should, the public way is taken, which
-is slower. Setting `VSENVS_PLAIN_NUMBA=1` takes the public way throughout.
+is slower. Setting `VSENVS_PLAIN_NUMBA=1` takes the public way throughout. numba is imported on first use.
 """
 
 import contextlib
 import functools
+import gc
 import hashlib
 import os
 import pickle
@@ -14,11 +15,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-import numba
 import numpy as np
-from numba.extending import intrinsic
 
 from vsenvs.cache import write_whole
+from vsenvs.compiled.notice import note_compiling
 
 OPTIONS = {"nogil": True, "error_model": "numpy"}
 _PROBED = np.dtype([("first", "i1"), ("second", "i8")], align=True)
@@ -34,16 +34,20 @@ def _self_check(probe: Callable[[], bool]) -> Callable[[], bool]:
     return passes
 
 
-def jit(function: Any, **options: Any) -> Any:
-    """numba's `njit`, with its cache on disk wherever that is safe."""
+def jit(function: Any, inner: bool = False, **options: Any) -> Any:
+    """numba's `njit`, with its cache on disk wherever that is safe. Python must not call one that is `inner`."""
+    import numba
+
     if can_name_by_types():
         with contextlib.suppress(RuntimeError):  # no folder can be written to
-            return _tuned(function, cache=True, **options)
+            return _tuned(function, cache=True, no_cpython_wrapper=inner, **options)
     return numba.njit(function, **OPTIONS, **options)
 
 
 def _tuned(function: Any, **options: Any) -> Any:
-    dispatcher = numba.njit(function, pipeline_class=_naming_compiler(), **OPTIONS, **options)
+    import numba
+
+    dispatcher = numba.njit(function, pipeline_class=_naming_compiler(), no_cfunc_wrapper=True, **OPTIONS, **options)
     # numba would compile a function afresh for each constant that a rule passes it, which doubles the first wait.
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(numba.types.unliteral, args)), kws)
@@ -67,6 +71,8 @@ class _Files:
         self._stem, self._stamp = index._index_path.removesuffix(".nbi"), index._source_stamp
 
     def _path(self, key: tuple[Any, ...]) -> Path:
+        import numba
+
         types, *machine = key
         rest = hashlib.sha256(repr((machine, numba.__version__)).encode()).hexdigest()[:8]
         return Path(f"{self._stem}.{_digest(types)}{rest}.nbc")
@@ -104,12 +110,16 @@ def _naming_compiler() -> type:
 
     class NamingCompiler(Compiler):
         def compile_extra(self, function: Any) -> Any:
-            name = function.__qualname__
+            note_compiling()
+            name, collecting = function.__qualname__, gc.isenabled()
+            gc.disable()  # it would take a tenth of the time, and find next to nothing
             function.__qualname__ = f"{name}_{_digest(self.state.args)}"
             try:
                 return super().compile_extra(function)
             finally:
                 function.__qualname__ = name
+                if collecting:
+                    gc.enable()
 
     return NamingCompiler
 
@@ -126,51 +136,28 @@ def _adding() -> Any:
 
 @_self_check
 def can_name_by_types() -> bool:
+    import numba
+
     record = np.zeros(1, _PROBED)[0]
     total, (types, result) = _adding()(record, 3), next(iter(_adding().overloads.items()))
     template = _adding().get_call_template((types[0], numba.types.literal(7)), {})
     return total == 3 and _digest(types) in result.fndesc.mangled_name and template[2] == types
 
 
-def direct(function: Any, *examples: Any) -> Callable[..., Any]:
-    """A compiled function for arguments like these. It may never check their types: pass no others.
+def entry_point(function: Any, examples: tuple[Any, ...]) -> Callable[..., Any]:
+    import numba
 
-    numba spends longer on telling a record's type than a game does on a step. A record is passed as its `handle`.
-    """
-    return _entry(function, examples) if can_call_directly() else function
-
-
-def handle(states: np.ndarray) -> Any:
-    """What stands for the first record of an array in a `direct` call."""
-    return _memory(states) if can_call_directly() else states[0]
-
-
-def _entry(function: Any, examples: tuple[Any, ...]) -> Callable[..., Any]:
     return function.compile(tuple(map(numba.typeof, examples)))
 
 
-def _memory(states: np.ndarray) -> Any:
+def memory_of(states: np.ndarray) -> Any:
     return SimpleNamespace(data=states.view(np.uint8).data)
 
 
 @_self_check
 def can_call_directly() -> bool:
     states = np.zeros(1, _PROBED)
-    return _entry(_adding(), (states[0], 5))(_memory(states), 5) == states["second"][0] == 5
-
-
-@intrinsic
-def _without_count(typing: Any, kind: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(kind)(context, builder, arguments[0])
-        array.meminfo = array.meminfo.type(None)
-        return array._getvalue()
-
-    return kind(kind), build
-
-
-def _mark_row(array: np.ndarray) -> None:
-    _without_count(array)[1][2] = 1
+    return entry_point(_adding(), (states[0], 5))(memory_of(states), 5) == states["second"][0] == 5
 
 
 def _as_it_is(array: np.ndarray) -> np.ndarray:
@@ -179,8 +166,10 @@ def _as_it_is(array: np.ndarray) -> np.ndarray:
 
 @_self_check
 def can_stop_counting() -> bool:
+    from vsenvs.compiled.windows import mark_row
+
     array = np.zeros((2, 3))
-    jit(_mark_row)(array)
+    jit(mark_row)(array)
     return array.tolist() == [[0, 0, 0], [0, 0, 1]]
 
 
@@ -189,4 +178,8 @@ def uncounted() -> Callable[[np.ndarray], np.ndarray]:
 
     Counting those of each row that a loop hands to a rule halves its speed.
     """
-    return _without_count if can_stop_counting() else numba.njit(_as_it_is)
+    if not can_stop_counting():
+        return jit(_as_it_is)
+    from vsenvs.compiled.windows import without_count
+
+    return without_count

@@ -4,7 +4,9 @@ import functools
 import hashlib
 from collections.abc import Callable
 from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
+
+import numpy as np
 
 from vsenvs.compiled import internals
 from vsenvs.compiled.sources import source_digest
@@ -14,12 +16,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def compiled(function: Function) -> Function:
     """Compile a function on first use, keep the result on disk, and let it run without the GIL."""
-    return _jit(function, source_digest(function))
+    return cast(Function, _Rule(function))
 
 
 def inlined(function: Function) -> Function:
     """As `compiled`, but merged into each caller. Only so can one that takes a rule as argument be cached."""
-    return _jit(function, source_digest(function), inline="always")
+    return cast(Function, _Rule(function, inline="always"))
 
 
 @functools.cache
@@ -29,19 +31,55 @@ def specialised(loop: Any, seats: int, **rules: Any) -> Any:
     numba never finds a function in its cache that takes a rule as an argument or holds one in a closure.
     """
     named = [
-        (role, (rule.__module__, rule.py_func.__qualname__, source_digest(rule)) if callable(rule) else rule)
+        (role, (rule.__module__, rule.__qualname__, source_digest(rule)) if callable(rule) else rule)
         for role, rule in rules.items()
     ]
     digest = hashlib.sha256(f"{source_digest(loop)}{seats}{named}".encode()).hexdigest()[:16]
     names = loop.__globals__ | rules | {"SEATS": seats, "uncounted": internals.uncounted()}
-    return _jit(FunctionType(loop.__code__, names), digest)
+    return _Rule(FunctionType(loop.__code__, names), digest)
 
 
-def _jit(function: Any, digest: str, **options: Any) -> Any:
-    # numba notices a change in the function's own file alone, but names its cache after the function.
-    name = function.__qualname__
-    function.__qualname__ = f"{name}_{digest}"
-    try:
-        return internals.jit(function, **options)
-    finally:
-        function.__qualname__ = name
+class _Rule:
+    """It imports and compiles nothing until it is called.
+
+    Python and compiled callers each get a version of their own. Most rules have only compiled callers, and the code
+    that would take Python's arguments is slower to compile than they are.
+    """
+
+    def __init__(self, function: Any, digest: str = "", **options: Any) -> None:
+        functools.update_wrapper(self, function)
+        self.py_func, self.targetoptions = function, options  # by these names numba inlines it
+        self._digest = digest or source_digest(function)  # now, since the files may change before it is called
+        self._versions: dict[bool, Any] = {}
+
+    def __call__(self, *arguments: Any) -> Any:
+        return (self._versions.get(False) or self.entry())(*arguments)
+
+    def __reduce__(self) -> str:
+        return self.py_func.__qualname__
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self.entry(inner=True)._numba_type_
+
+    def entry(self, inner: bool = False) -> Any:
+        if inner not in self._versions:
+            own = self.py_func
+            twin = FunctionType(own.__code__, own.__globals__, None, own.__defaults__, own.__closure__)
+            # numba notices a change in the function's own file alone, but names its cache after the function.
+            twin.__qualname__ = f"{own.__qualname__}_{self._digest}{'_inner' * inner}"
+            self._versions.setdefault(inner, internals.jit(twin, inner, **self.targetoptions))
+        return self._versions[inner]
+
+
+def direct(rule: Any, *examples: Any) -> Callable[..., Any]:
+    """A rule for arguments like these. It may never check their types: pass no others.
+
+    numba spends longer on telling a record's type than a game does on a step. A record is passed as its `handle`.
+    """
+    return internals.entry_point(rule.entry(), examples) if internals.can_call_directly() else rule
+
+
+def handle(states: np.ndarray) -> Any:
+    """What stands for the first record of an array in a `direct` call."""
+    return internals.memory_of(states) if internals.can_call_directly() else states[0]

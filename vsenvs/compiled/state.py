@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from vsenvs.arrays import Vector
-from vsenvs.compiled.internals import direct, handle
+from vsenvs.compiled.jit import direct, handle
 from vsenvs.compiled.splitmix import begin, mix
 from vsenvs.game import Game, State
 from vsenvs.kernel import Kernel

@@ -6,8 +6,7 @@ import numpy as np
 
 from vsenvs import seeds as seeding
 from vsenvs.compiled import Kernel, loops
-from vsenvs.compiled.internals import direct
-from vsenvs.compiled.jit import specialised
+from vsenvs.compiled.jit import direct, specialised
 from vsenvs.envs.batch.engine import Numbers
 from vsenvs.envs.batch.threads import Threads
 from vsenvs.game import Game
