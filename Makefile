@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Few of the installed modules are ever imported, so Python writes their bytecode as it meets them.
+PIP := $(BIN)/pip install -q --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-all lint bench docs anchors site
 
 demo: .venv/plain  ## Score the oracle on all ten games. Needs no key and no model.
-	rm -rf runs/demo
+	@rm -rf runs/demo
 	$(BIN)/vsenvs eval --agent oracle --out runs/demo
 	@echo "$$NEXT_STEPS"
 
@@ -37,35 +40,40 @@ lint: .venv/test
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-bench: .venv/plain  ## Speed against its targets. SECTIONS="drawing vectors" runs only those.
-	$(BIN)/pip install -q -e ".[train]" --group bench
+bench: .venv/groups  ## Speed against its targets. SECTIONS="drawing vectors" runs only those.
+	$(PIP) -e ".[train]" --group bench
 	$(BIN)/python -m benchmarks $(SECTIONS)
 
 docs: .venv/plain  ## Write the generated tables and pictures again.
 	$(BIN)/python docs/generate.py
 
-site: .venv/plain  ## Build the manual into build/site. Any warning, such as a broken link, is an error.
-	$(BIN)/pip install -q --group site
+site: .venv/groups  ## Build the manual into build/site. Any warning, such as a broken link, is an error.
+	$(PIP) --group site
 	rm -rf build/site
 	$(BIN)/sphinx-build -q --fail-on-warning --conf-dir docs . build/site
 
-anchors: .venv/heavy  ## Measure and save all anchors again.
+anchors: .venv/heavy  ## Measure and save all anchors again, and the calls that a dry run expects.
 	$(BIN)/vsenvs anchors --save
 	$(BIN)/vsenvs anchors --partners --save
+	$(BIN)/python -m tools.usual_calls
 
 .venv/plain: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q "pip>=25.1"
-	$(BIN)/pip install -q -e .
+	@echo "Installing into .venv, which takes about 20 seconds."
+	$(PIP) -e .
 	touch $@
 
-.venv/test: .venv/plain
-	$(BIN)/pip install -q --group test
+.venv/groups: .venv/plain
+	$(PIP) "pip>=25.1"
+	touch $@
+
+.venv/test: .venv/groups
+	$(PIP) --group test
 	touch $@
 
 .venv/heavy: .venv/test
-	$(BIN)/pip install -q -e ".[train,local,anthropic,rl,torchrl,dask,figures,pong2,inspect]" --group heavy
-	$(BIN)/pip install -q --no-deps moviepy
+	$(PIP) -e ".[train,local,anthropic,rl,torchrl,dask,figures,pong2,inspect]" --group heavy
+	$(PIP) --no-deps moviepy
 	touch $@
 
 # RLlib pins an older Gymnasium, so the core suite runs on that too.
