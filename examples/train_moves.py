@@ -1,6 +1,6 @@
 """Teach a small language model better moves on a CPU: first by imitating best moves, and then with GRPO.
 
-pip install "vsenvs[trl,figures]"
+pip install '.[trl,figures]'
 python examples/train_moves.py --out tuned
 vsenvs eval --agent hf:tuned,constrain=true,observe=text,frames=1,history=0 --games mpe --tasks moves
 """

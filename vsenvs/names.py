@@ -68,6 +68,5 @@ def need(module: str, extra: str) -> Any:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
         raise ImportError(
-            f"This needs {error.name}, which is not installed. Run: pip install 'vsenvs[{extra}]' "
-            f"(in a checkout: pip install '.[{extra}]')"
+            f"This needs {error.name}, which is not installed. In a checkout of vsenvs, run: pip install '.[{extra}]'"
         ) from error

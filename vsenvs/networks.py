@@ -1,4 +1,4 @@
-"""Saved networks, format 1: reading, writing and running them in numpy. docs/training.md describes the file."""
+"""Saved networks, format 1: reading, writing and running them in numpy. docs/formats.md describes the file."""
 
 import dataclasses
 import functools

@@ -20,8 +20,12 @@ class Broken(Scripted):
 def test_list(capsys):
     assert run(["list"]) == 0
     shown = capsys.readouterr().out
-    assert all(word in shown for word in (*vsenvs.GAMES, "tiny_hanabi *", "layout=cramped_room", "nearest_coin"))
-    assert "chatty (held out)" in " ".join(shown.split()) and "trusting," in shown
+    assert all(word in shown for word in (*vsenvs.GAMES, "tiny_hanabi *")) and len(shown.splitlines()) < 20
+    assert run(["list", "hanabi"]) == 0
+    shown = capsys.readouterr().out
+    assert all(word in shown for word in ("players=2", "reply_to_bold", "chatty (held out)", "trusting  "))
+    assert max(map(len, shown.splitlines())) <= 100
+    assert run(["list", "hanabbi"]) == 2
 
 
 def test_eval_prints_the_table_and_report_the_differences(tmp_path, capsys):
@@ -91,7 +95,7 @@ def test_anything_else_exits_with_1_and_one_plain_message(tmp_path, capsys, monk
 def test_a_missing_extra_is_named_before_the_run(kind, module, extra, tmp_path, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
     assert run([*KUHN, "--agent", f"{kind}:x", "--out", str(tmp_path / "run")]) == 1
-    assert f"pip install 'vsenvs[{extra}]'" in capsys.readouterr().err
+    assert f"pip install '.[{extra}]'" in capsys.readouterr().err
     assert not (tmp_path / "run").exists()
 
 

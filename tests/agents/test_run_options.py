@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import re
 
 import pytest
 
@@ -147,11 +146,10 @@ def test_a_dict_is_also_taken_key_by_key():
 
 
 def test_every_option_that_list_shows_can_be_typed_back(capsys):
-    assert run(["list"]) == 0
-    shown = capsys.readouterr().out.partition("KEY=VALUE:")[2].partition("Baselines are")[0]
-    games = re.findall(r"(\w+): ((?:\S+=\S+\s+)+)", shown)
-    assert [name for name, _ in games] == [name for name in registered() if Setting.of(name).game.options]
-    for name, options in games:
+    for name in registered():
+        assert run(["list", name]) == 0
+        options = capsys.readouterr().out.partition("changes:")[2].partition("Baselines")[0]
+        assert len(options.split()) == len(Setting.of(name).game.options)
         assert choose_settings([name], read_game_options(options.split())) == [Setting.of(name)]
 
 

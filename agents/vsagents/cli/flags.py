@@ -19,7 +19,7 @@ GameOptions: TypeAlias = Annotated[
         "--game-option",
         metavar="KEY=VALUE",
         help="Set an option in every game that has it, or with GAME.KEY=VALUE in one game. Write a list as a,b and a "
-        "dict as x:1,y:2. Can be repeated. 'vsenvs list' shows the options.",
+        "dict as x:1,y:2. Can be repeated. 'vsenvs list GAME' shows the options.",
     ),
 ]
 

@@ -1,34 +1,49 @@
 """`vsenvs list`."""
 
+import textwrap
+from typing import Annotated, Any
+
+from typer import Argument
+
 from vsagents.cli.flags import written_options
-from vsagents.report.formats.terminal import print_tables
-from vsagents.tasks.tables import Cell, Table, count
-from vsenvs import GAMES
-from vsenvs.registry import registered, resolve
+from vsagents.terminal import printable
+from vsenvs import GAMES, Game
+from vsenvs.registry import admit, registered, resolve
 from vsenvs.seat import baselines_of
 
-_EVERYWHERE = ("random", "oracle", "heuristic", "opponent")
-_LEGEND = (
-    "* An extra game, which does not count in the overall score.",
-    "API is the game's default in PettingZoo: players take turns in aec, and move at once in parallel.",
-)
+_WIDTH = 100
 
 
-def command() -> None:
-    """Show the games, with their options and baselines."""
-    rows: list[list[Cell]] = []
-    options = ["Each game's options, with their defaults. Change one with --game-option KEY=VALUE:"]
-    baselines = [
-        f"Baselines are built-in policies. Every game has {', '.join(_EVERYWHERE)}, and these have more. "
-        "Do not train with those that are held out, since they test how an agent does beside a stranger:"
+def command(game: Annotated[str | None, Argument(help="A game, or MODULE:CLASS.")] = None) -> None:
+    """Show the games, or one game's options and baselines."""
+    print(printable("\n".join(_games() if game is None else _details(admit(game).create()))))
+
+
+def _games() -> list[str]:
+    games = {name + " *" * (name not in GAMES): resolve(name).create() for name in registered()}
+    width = max(map(len, games))
+    rows = [("Game", "Family", "Seats", "Players move")] + [
+        (name, game.family, str(len(game.seats)), "in turn" if game.turn_based else "at once")
+        for name, game in games.items()
     ]
-    for name in registered():
-        game = resolve(name).create()
-        options += [f"  {name}: {written_options(game.options)}"] if game.options else []
-        api = "aec" if game.turn_based else "parallel"
-        rows.append([name + " *" * (name not in GAMES), game.family, api, count(len(game.seats))])
-        held_out = {partner.name for partner in game.protocol.partners if partner.held_out}
-        more = [each + " (held out)" * (each in held_out) for each in baselines_of(game) if each not in _EVERYWHERE]
-        baselines += [f"  {name}: {', '.join(more)}"] if more else []
-    columns = ["Game", "Family", "API", "Seats"]
-    print_tables([Table("Games", columns, rows, [*_LEGEND, *options, *baselines], words=3)])
+    return [
+        *(f"{name:{width}}  {family:12}  {seats:>5}  {moves}" for name, family, seats, moves in rows),
+        "\n* An extra game, which is not in the overall score.",
+        "'vsenvs list GAME' shows a game's options and baselines.",
+    ]
+
+
+def _details(game: Game[Any]) -> list[str]:
+    partners = {each.name + " (held out)" * each.held_out: each.about for each in game.protocol.partners}
+    lines = [game.title, "\nBaselines, which any seat can take:", _wrapped(", ".join(baselines_of(game)))]
+    if game.options:
+        lines[1:1] = ["\nOptions, which --game-option KEY=VALUE changes:", _wrapped(written_options(game.options))]
+    if partners:
+        width = max(map(len, partners)) + 2
+        lines.append("\nPartners. Do not train with those that are held out:")
+        lines += [_wrapped(name.ljust(width) + about, width) for name, about in partners.items()]
+    return lines
+
+
+def _wrapped(text: str, hanging: int = 0) -> str:
+    return textwrap.fill(text, _WIDTH, initial_indent="  ", subsequent_indent=" " * (2 + hanging))

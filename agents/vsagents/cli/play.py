@@ -64,7 +64,7 @@ def command(
     names.check("seat", seat, seats)
     if others is not None and len(seats) == 1:
         raise ValueError(
-            f"{setting.name} has one seat, so --with has no seat to fill. 'vsenvs list' shows its options."
+            f"{setting.name} has one seat, so --with has no seat to fill. 'vsenvs list {setting.name}' shows more."
         )
     usual = "opponent" if setting.game.family == "competitive" else "heuristic"
     agent = load_agent(usual if others is None else others)
