@@ -101,12 +101,6 @@ def test_the_readme_s_commands(hosted_model):
     assert hosted_model.bodies and decisions("runs/model")["kuhn_poker"]["episodes"] == 2
 
 
-@pytest.mark.parametrize("games", ["kuhn_poker", "kuhn_poker,tic_tac_toe"])
-def test_a_dry_run_of_several_games_warns_of_the_wait(games, capsys):
-    assert run(["eval", "--agent", "random", "--games", games, "--dry-run"]) == 0
-    assert ("they compile" in capsys.readouterr().err) == ("," in games)
-
-
 def test_the_readme_lists_every_page_and_extra():
     text = PAGES[0].read_text(encoding="utf-8")
     manual = text.partition("\n## Manual\n")[2]

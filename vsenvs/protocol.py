@@ -153,7 +153,7 @@ class Protocol:
     episodes: int = 10
     """The number of episodes under the preset "paper"."""
     quick_episodes: int = 4
-    """The number of episodes under the preset "quick"."""
+    """The number of episodes under the preset "quick". Cheap and uneven games get the most."""
     seats: tuple[int, ...] | None = None
     """The seats that the agent takes in turn, against `opponent`. None: it plays all seats at once."""
     starts: tuple[Mapping[str, Any], ...] = ()

@@ -23,7 +23,7 @@ from vsagents.tasks.base import EvalRequest, RunSize, Task
 from vsagents.tasks.episodes.partners import PARTNERS
 from vsagents.tasks.episodes.unit import plays_episodes
 from vsagents.tasks.questions.paper_questions import find_released
-from vsagents.terminal import say
+from vsagents.terminal import working
 from vsenvs import GAMES, names
 from vsenvs.registry import admit
 from vsenvs.talk import check_talk
@@ -104,13 +104,12 @@ def evaluate(
     size = RunSize(preset, counts_by_game(episodes, played, MOST_UNITS), seed=seed, split=split)
     asked = counts_by_game(samples, played, MOST_UNITS, "samples")
     flags = {flag: given for flag, given in ((REASONING.flag, released), (PARTNERS.flag, suite)) if given}
-    request = EvalRequest(scored, size, chosen is not None, others | flags)
+    request = EvalRequest(scored, size, chosen is not None, others | flags, dry_run)
     usual = REASONING if released else PARTNERS if suite else DECISION
-    if dry_run and progress and len(settings) > 1:
-        say("Playing a little of each game for the estimate. The first time, they compile for a minute or two.")
     tick = tick_of([scored, *others.values()])
     settings = with_tick(settings, tick, chosen is not None)
-    parts = _plan(request, listed("tasks", usual.name if tasks is None else tasks), settings, talk, asked)
+    with working("Planning", progress):
+        parts = _plan(request, listed("tasks", usual.name if tasks is None else tasks), settings, talk, asked)
     agents = (
         {AGENT: scored} | others | {key: each for key, each in suite.items() if not isinstance(each, BaselineAgent)}
     )
@@ -171,7 +170,7 @@ def _plan(
     for task in TASKS.values():
         if task.flag in request.flags and task.name not in map(task_of, parts):
             raise ValueError(f"--{task.flag} is for the {task.name} task, which this run does not have.")
-    return sorted(parts.values(), key=lambda part: (not part.long_units, part.count))
+    return sorted(parts.values(), key=lambda part: 0 if request.dry_run else (not part.long_units, part.count))
 
 
 def _tasks_named(word: str) -> list[Task[Any, Any]]:

@@ -5,6 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from vsagents.log.folder import RunFolder, task_of
@@ -12,9 +13,9 @@ from vsagents.log.records import Json, Usage
 from vsagents.models.tokens import CHARACTERS_A_TOKEN, likely_tokens
 from vsagents.policies.base import Agent
 from vsagents.policies.vlm import ModelAgent
-from vsagents.runner.context import Unit
-from vsagents.runner.job import Job, Limits
+from vsagents.runner.job import Calls, Job, Limits, Part
 from vsagents.runner.request_files import batch_prices
+from vsagents.terminal import working
 
 THOUGHT = 500
 """Tokens of reasoning, where the prompt asks for it."""
@@ -36,23 +37,20 @@ class _Means(NamedTuple):
 
 
 def estimate_job(job: Job, out: str | Path | None, limits: Limits) -> Json:
-    """Calls, tokens and cost of the units that are left, scaled up from the calls that the first few would make."""
+    """Calls, tokens and cost of the units that are left."""
     rows, folder = {}, RunFolder(Path(out).expanduser()) if out else None
     means = _own_means(job, folder) if folder else {}
     for part in job.parts:
         left = sum(not (folder and folder.finished(part.name, index)) for index in range(part.count))
         seen: Counter[str] = Counter()
-        for unit in itertools.islice(
-            part.units(), min(part.count, _UNITS_LOOKED_AT) if job.calls_models and left else 0
-        ):
-            seen.update(_estimate_unit(unit, job.agents, means.get(part.name, _Means()), bool(limits.files)), units=1)
-            if seen["calls"] >= _CALLS_LOOKED_AT and seen["units"] % 2 == 0:
-                break
-        scale = left / max(1, seen["units"])
+        with working(f"Estimating {part.name}", limits.progress and not part.usual):
+            expected = part.usual or sampled_calls(part, job.agents) if job.calls_models and left else {}
+        for who, calls in expected.items():
+            seen.update(_priced(calls, job.agents[who], means.get(part.name, _Means()), bool(limits.files)))
         rows[part.name] = {
             "units": left,
-            **{key: round(seen[key] * scale) for key in _COUNTS},
-            **{key: None if seen["unpriced"] else round(seen[key] * scale, 4) for key in _COSTS},
+            **{key: round(seen[key] * left) for key in _COUNTS},
+            **{key: None if seen["unpriced"] else round(seen[key] * left, 4) for key in _COSTS},
         }
     total: Json = {key: sum(row[key] or 0 for row in rows.values()) for key in next(iter(rows.values()))}
     total |= {key: None if any(row[key] is None for row in rows.values()) else round(total[key], 4) for key in _COSTS}
@@ -90,17 +88,24 @@ def _own_means(job: Job, folder: RunFolder) -> dict[str, _Means]:
     return means
 
 
-def _estimate_unit(unit: Unit, agents: Mapping[str, Agent], own: _Means, batch: bool) -> Mapping[str, float]:
-    seen: dict[str, float] = defaultdict(float)
-    for who, messages, reply in unit.estimate_calls(agents):
-        agent = agents[who]
-        assert isinstance(agent, ModelAgent)
-        written = len(reply) // CHARACTERS_A_TOKEN + 1 + THOUGHT * agent.style.thinks
-        thinking = THINKING.get(str(getattr(agent.model, "reasoning_effort", None)), THINKING["medium"])
-        ends = [own.written or min(each, agent.token_limit or each) for each in (written, written + thinking)]
-        read, prices = own.read or likely_tokens(messages), batch_prices(agent) if batch else agent.prices
-        costs = [prices.cost(read, each) for each in ends]
-        for key, value in zip((*_COUNTS, *_COSTS), (1, read, *ends, *costs), strict=True):
-            seen[key] += value or 0
-        seen["unpriced"] += None in costs
-    return seen
+def sampled_calls(part: Part, agents: Mapping[str, Agent]) -> dict[str, Calls]:
+    """By agent, from the prompts of the first few units, in which baselines stand in for the models."""
+    sizes, units = defaultdict(list), 0
+    for units, unit in enumerate(itertools.islice(part.units(), min(part.count, _UNITS_LOOKED_AT)), 1):
+        for who, messages, reply in unit.estimate_calls(agents):
+            sizes[who].append((likely_tokens(messages), len(reply) // CHARACTERS_A_TOKEN + 1))
+        if sum(map(len, sizes.values())) >= _CALLS_LOOKED_AT and units % 2 == 0:
+            break
+    return {who: Calls(len(each) / units, *map(fmean, zip(*each, strict=True))) for who, each in sizes.items()}
+
+
+def _priced(calls: Calls, agent: Agent, own: _Means, batch: bool) -> Mapping[str, float]:
+    """Of one unit."""
+    assert isinstance(agent, ModelAgent)
+    written = round(calls.written) + THOUGHT * agent.style.thinks
+    thinking = THINKING.get(str(getattr(agent.model, "reasoning_effort", None)), THINKING["medium"])
+    ends = [own.written or min(each, agent.token_limit or each) for each in (written, written + thinking)]
+    read, prices = own.read or round(calls.read), batch_prices(agent) if batch else agent.prices
+    costs = [prices.cost(read, each) for each in ends]
+    of_a_call = zip((*_COUNTS, *_COSTS), (1, read, *ends, *costs), strict=True)
+    return {key: calls.number * (value or 0) for key, value in of_a_call} | {"unpriced": None in costs}

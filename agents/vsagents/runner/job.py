@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from vsagents.episodes.setting import Setting
 from vsagents.log.folder import RunFolder
@@ -16,6 +16,16 @@ from vsagents.runner.request_files import check_batchable
 
 MOST_CONCURRENCY = 512
 MOST_UNITS = 1_000_000
+
+
+class Calls(NamedTuple):
+    """Those that a model makes in a unit, on average."""
+
+    number: float
+    read: float
+    """The tokens of one prompt."""
+    written: float
+    """The tokens of one answer, without any reasoning."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,8 @@ class Part:
     """The keys of the agents that it has, unless it has all of the job's."""
     margin: Callable[[], float | None] = lambda: None
     """For a dry run: about how far its score's interval will reach on each side. None if that is not known."""
+    usual: Mapping[str, Calls] = field(default_factory=dict)
+    """For a dry run, by agent, where they are known without playing."""
     in_overall: bool = False
     """Whether its score counts in its task's overall."""
     at_once: Callable[[RunFolder, Collection[int]], Iterable[int]] = lambda folder, left: ()

@@ -4,13 +4,12 @@ import contextlib
 import time
 from collections.abc import Callable, Iterator
 
-from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, ProgressColumn, Task, TimeRemainingColumn
 from rich.text import Text
 
 from vsagents.log.records import Usage
 from vsagents.runner.budget import Budget
-from vsagents.terminal import printable, say
+from vsagents.terminal import console, printable, say
 
 _LOG_EVERY = 60.0
 """Seconds between lines where the output is a file."""
@@ -49,10 +48,10 @@ def progress_bar(label: str, total: int, done: int, budget: Budget, shown: bool)
     def spent() -> str:
         return describe_usage(budget.read().spent)
 
-    console, logged = Console(stderr=True), time.monotonic()
+    logged = time.monotonic()
     columns = _Words(lambda: label[-32:]), BarColumn(20), MofNCompleteColumn(), TimeRemainingColumn(), _Words(spent)
-    live = shown and console.is_terminal
-    with Progress(*columns, console=console, transient=True, refresh_per_second=4, disable=not live) as bar:
+    live = shown and console().is_terminal
+    with Progress(*columns, console=console(), transient=True, refresh_per_second=4, disable=not live) as bar:
         task = bar.add_task("", total=total, completed=done)
 
         def advance() -> None:

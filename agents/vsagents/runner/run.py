@@ -1,6 +1,7 @@
 """The one runner. A job is a list of units with stable ids; running it again does only what is left."""
 
 import contextlib
+import itertools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -24,7 +25,7 @@ from vsagents.runner.progress import progress_bar
 from vsagents.runner.reply_files import ReplyFiles
 from vsagents.runner.request_files import RequestFiles, awaited
 from vsagents.runner.results import gather
-from vsagents.terminal import say
+from vsagents.terminal import console, say, working
 
 HOSTED_CONCURRENCY = 8
 _FAILURES_IN_A_ROW = 10
@@ -47,7 +48,8 @@ def run_job(job: Job, out: str | Path | None, limits: Limits, then: AfterRun | N
     replies = ReplyFiles(limits.files.replies, folder) if limits.files and limits.files.replies else None
     requests = RequestFiles(limits.files.requests, job.agents) if limits.files else None
     with folder.locked(), signals.as_interrupts():
-        manifest = merged_manifest(folder, job)
+        with working("Opening the run", limits.progress):
+            manifest = merged_manifest(folder, job)
         folder.write(folder.manifest_file.name, manifest.to_json())
         for notice in manifest.starts[-1].notices:
             say(notice)
@@ -71,7 +73,8 @@ def run_job(job: Job, out: str | Path | None, limits: Limits, then: AfterRun | N
             with contextlib.suppress(OSError):
                 conclude(job, folder, then)
             raise
-        results = conclude(job, folder, then)
+        with working("Writing the results", limits.progress):
+            results = conclude(job, folder, then)
     if requests:
         results, stopped = results | {"requests": requests.written}, requests.why_unfinished or stopped
     return results if results["complete"] else results | {"stopped": stopped}
@@ -116,24 +119,26 @@ def _run_units(job: Job, folder: RunFolder, limits: Limits, allowed: _Allowed, r
         for agent in job.agents.values():
             stack.callback(agent.close)
 
+        def units_left(part: Part) -> Iterator[tuple[str, int, Unit]]:
+            # The range comes first, so that no unit is made beyond the last one needed.
+            numbers = range(max(left[part.name], default=-1) + 1)
+            units: Iterable[tuple[int, Unit]] = zip(numbers, _lazily(part), strict=False)
+            for agent in job.agents.values():
+                units = agent.in_order(units)
+            yield from ((part.name, index, unit) for index, unit in units if index in left[part.name])
+
         def work() -> Iterator[tuple[str, int, Unit]]:
-            for part in job.parts:
-                # The range comes first, so that no unit is made beyond the last one needed.
-                numbers = range(max(left[part.name], default=-1) + 1)
-                units: Iterable[tuple[int, Unit]] = zip(numbers, _lazily(part), strict=False)
-                for agent in job.agents.values():
-                    units = agent.in_order(units)
-                for index, unit in units:
-                    if budget.read().stopped:
-                        return
-                    if index in left[part.name]:
-                        yield part.name, index, unit
+            series: list[Iterator[tuple[str, int, Unit]]] = [units_left(part) for part in job.parts]
+            if job.execution is Execution.PROCESSES:
+                # A part's first unit compiles its game, which two processes would otherwise both do.
+                series = [*(itertools.islice(each, 1) for each in series), *series]
+            return itertools.takewhile(lambda _: not budget.read().stopped, itertools.chain(*series))
 
         shown = limits.progress and job.execution is not Execution.MAIN_THREAD
         done = total - sum(map(len, left.values()))
         if done:
             say(f"Reused {done:,} of {total:,} units (episodes or questions) from earlier starts.")
-        elif limits.progress:
+        elif limits.progress and not (shown and console().is_terminal):
             say(f"Episodes or questions to do: {total:,}.")
         advance = stack.enter_context(progress_bar(job.label, total, done, budget, shown))
         shared = RunContext(folder, job.agents, budget, requests=requests)

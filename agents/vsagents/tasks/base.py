@@ -28,6 +28,7 @@ from vsagents.tasks.margins import margin_at
 from vsagents.tasks.rows import Row
 from vsagents.tasks.sections import Section
 from vsagents.tasks.task_results import TaskResults
+from vsagents.tasks.usual_calls import usual_calls
 from vsenvs import Game, names, seeds
 from vsenvs.episode import Episode
 
@@ -77,6 +78,7 @@ class EvalRequest:
     """Whether the user chose the games. If not, one that does not suit is left out, and not refused."""
     flags: Mapping[str, Any]
     """Those given of the arguments that belong to one task, by that task's `flag`."""
+    dry_run: bool = False
 
 
 class PartInfo(Record):
@@ -213,11 +215,12 @@ class Task(ABC, Generic[TaskResult, TaskInfo, TaskRow]):
         request: EvalRequest,
         setting: Setting,
         count: int,
-        shown: Json,
+        shown: Callable[[], Json],
         about: Callable[[], Json] = dict,
         paper_count: int = SAMPLES["paper"],
     ) -> Part:
-        """The first `count` units. `shown` has the digests that bind a run to what its agents are shown."""
+        """The first `count` units. `shown` gives the digests that bind a run to what its agents are shown."""
+        bound = {} if request.dry_run else shown()
         known: Json = {"family": setting.game.family, "in_overall": setting.counts, "paper_count": paper_count}
         source, members = request.size.source(setting, request.agent.style), request.agent.members()
         if len(members) > 1 and not request.agent.seeds:
@@ -230,7 +233,7 @@ class Task(ABC, Generic[TaskResult, TaskInfo, TaskRow]):
         known |= {"own_suite": True} if setting.partners else {}
         known |= {"from_key": True} if self.from_key(request.agent) else {}
         name = f"{self.name}/{setting.name}"
-        if is_benchmark(setting, source.seed, source.purpose) and (fixed := benchmark_of(name, shown, source.style)):
+        if is_benchmark(setting, source.seed, source.purpose) and (fixed := benchmark_of(name, bound, source.style)):
             known["benchmark"] = fixed
         flags = (each.values() if isinstance(each, Mapping) else [each] for each in request.flags.values())
         agents = [request.agent, *(each for flag in flags for each in flag if isinstance(each, Agent))]
@@ -239,12 +242,13 @@ class Task(ABC, Generic[TaskResult, TaskInfo, TaskRow]):
             name,
             count,
             functools.partial(self.units, source),
-            setting.record() | shown,
+            setting.record() | bound,
             lambda: known | about(),
             self.long_units,
             journalled,
             margin=functools.partial(self.margin, source, count),
             in_overall=setting.counts and not self.probe,
+            usual={} if request.flags else usual_calls(self.name, setting, request.agent),
         )
 
 

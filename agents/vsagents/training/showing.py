@@ -6,10 +6,9 @@ import time
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from vsagents.terminal import say
+from vsagents.terminal import console, say
 from vsagents.training.folder import SeedFiles
 from vsagents.training.plan import Plan
 
@@ -22,9 +21,9 @@ def progress_shown(seeds: Sequence[SeedFiles], plan: Plan, shown: bool) -> Itera
     if not (shown and seeds):
         yield
         return
-    console, over, total = Console(stderr=True), threading.Event(), max(1, plan.rounds * len(seeds))
+    over, total = threading.Event(), max(1, plan.rounds * len(seeds))
     columns = BarColumn(20), TaskProgressColumn(), TimeRemainingColumn(), TextColumn("{task.description}")
-    bar = Progress(*columns, console=console, transient=True, auto_refresh=False, disable=not console.is_terminal)
+    bar = Progress(*columns, console=console(), transient=True, auto_refresh=False, disable=not console().is_terminal)
 
     def follow() -> None:
         task, logged = bar.add_task("starting", total=total), time.monotonic()
@@ -33,7 +32,7 @@ def progress_shown(seeds: Sequence[SeedFiles], plan: Plan, shown: bool) -> Itera
             done, returns = sum(each.round for each in every), [each.curve[-1][-1] for each in every if each.curve]
             words = f"{done * plan.round_steps:,} steps" + (f", return {fmean(returns):.2f}" if returns else "")
             bar.update(task, completed=done, description=words if done else "starting", refresh=True)
-            if not console.is_terminal and time.monotonic() - logged > _LOG_EVERY:
+            if not console().is_terminal and time.monotonic() - logged > _LOG_EVERY:
                 logged = time.monotonic()
                 say(f"{done / total:.0%}: {words}.")
 

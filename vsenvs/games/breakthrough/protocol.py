@@ -79,6 +79,7 @@ def kind_of_move(name: str) -> str:
 
 PROTOCOL = Protocol(
     episodes=20,
+    quick_episodes=20,
     seats=(0, 1),
     bounds=(-1, 1),
     anchor_episodes=160,

@@ -232,6 +232,7 @@ def protocol_for(variant: Variant) -> Protocol:
     plain, careful, random = ((name,) * variant.players for name in ("heuristic", "careful", "random"))
     as_in_paper = variant.players == 2 and variant.colours == len(COLOURS)
     return Protocol(
+        quick_episodes=10,
         bounds=(0, len(variant.copies)),
         noted=("firework",),
         recipe=RECIPE if variant.colours == len(COLOURS) else replace(RECIPE, steps=3_000_000),

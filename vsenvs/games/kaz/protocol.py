@@ -83,6 +83,7 @@ def ending(view: KazView) -> str:
 
 
 _PROTOCOL = Protocol(
+    quick_episodes=5,
     anchor_episodes=300,
     recipe=Recipe(steps=30_000_000, layers=(128, 128), copies=512, minibatches=8, entropy=0.01),
     oracle="Each seat plans alone on the zombies' exact chances: the archer shoots along the top, the knight hunts.",

@@ -103,7 +103,7 @@ def _return_against_opponent(probabilities: np.ndarray) -> float:
 
 PROTOCOL = Protocol(
     episodes=1200,
-    quick_episodes=120,
+    quick_episodes=360,
     seats=(0, 1),
     starts=tuple({"deal": CARDS[first] + CARDS[second]} for first, second in DEALS),
     bounds=(-2, 2),

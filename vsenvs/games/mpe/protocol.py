@@ -38,6 +38,7 @@ def nudge(view: PushView, rng: np.random.Generator) -> PushView:
 
 
 _PROTOCOL = Protocol(
+    quick_episodes=10,
     seats=(BLOCKER,),
     bounds=(-100, 100),
     anchor_episodes=400,

@@ -251,6 +251,7 @@ def protocol_for(setup: Setup) -> Protocol:
     as_in_paper = settings.tuned and (layout, start) == ("cramped_room", "fixed")
     people = PEOPLE.get(layout) if (start, settings) == ("fixed", CLASSIC) else None
     return Protocol(
+        quick_episodes=6 if settings.horizon < CLASSIC.horizon else 4,
         frames=4,
         bounds=(-_most(settings, -1), _most(settings, 1)),
         anchor_episodes=400,

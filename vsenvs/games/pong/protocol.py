@@ -130,6 +130,7 @@ def protocol_for(players: int, points: int) -> Protocol:
     alone = players == 1
     scores = {f"{side}_points": Fact(Number(0, points), f"the {side} side's points") for side in ("left", "right")}
     return Protocol(
+        quick_episodes=2,
         seats=tuple(range(players)),
         frames=4,
         bounds=(-points, points),

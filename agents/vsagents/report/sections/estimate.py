@@ -1,45 +1,37 @@
 """The table of a dry run."""
 
+from vsagents.log.folder import game_of, task_of
 from vsagents.log.records import Json
-from vsagents.models.tokens import CHARACTERS_A_TOKEN, PIXELS_A_TOKEN
-from vsagents.report.sections.task_table import overall_label
-from vsagents.runner.estimate import THOUGHT
 from vsagents.tasks.tables import Cell, Figure, Table
 
-_COUNTS = {"Left to do": "units", "Calls": "calls", "Tokens in": "input_tokens", "Tokens out": "output_tokens"}
-_MARGIN = "Score ±"
+_COLUMNS = {"To do": "units", "Calls": "calls", "Tokens in": "input_tokens", "Dollars": "cost", "Score ±": "margin"}
 
 
-def _figure(row: Json, key: str, places: int) -> Figure:
-    low, high = row.get(key), row.get(f"{key}_high")
+def _figure(row: Json, key: str) -> Figure:
+    low, high, places = row.get(key), row.get(f"{key}_high"), 2 * (key == "cost")
     return Figure(low, places) if high in (None, low) else Figure(None, places, low, high)
 
 
 def estimate_table(estimate: Json) -> Table:
-    overall = {f"{task}, {overall_label(row['games'])}": row for task, row in estimate["overall"].items()}
-    parts = {**estimate["parts"], **overall, "all": estimate}
-    columns = {heading: (key, 0) for heading, key in _COUNTS.items()} | {"Dollars": ("cost", 2)}
-    columns |= {_MARGIN: ("margin", 0)} if any(row.get("margin") for row in parts.values()) else {}
-    rows: list[list[Cell]] = [
-        [name, *(_figure(row, key, places) for key, places in columns.values())] for name, row in parts.items()
-    ]
-    notes = [
-        f"An estimate: episodes as long as the heuristic's, {CHARACTERS_A_TOKEN} characters or {PIXELS_A_TOKEN} pixels "
-        f"a token, and {THOUGHT} tokens of reasoning where the prompt asks for it.",
-        "Moves that are asked again and a scaffold's further calls come on top.",
-    ]
-    if estimate["own_means"]:
-        notes.append("Where the run has made some calls, the tokens are its own means, with any hidden reasoning.")
-    if estimate["output_tokens_high"] > estimate["output_tokens"]:
+    parts, overall = estimate["parts"], estimate["overall"]
+    if len(tasks := {task_of(name) for name in parts}) == 1:
+        named = {game_of(name): row for name, row in parts.items()} | {"all": estimate | overall.get(*tasks, {})}
+    else:
+        named = parts | {f"{task}, overall": row for task, row in overall.items()} | {"all": estimate}
+    columns = {title: key for title, key in _COLUMNS.items() if any(row.get(key) is not None for row in named.values())}
+    rows: list[list[Cell]] = [[name, *(_figure(row, key) for key in columns.values())] for name, row in named.items()]
+    notes = []
+    if estimate["calls"]:
+        low, high = estimate["output_tokens"], estimate["output_tokens_high"]
         notes.append(
-            "A range runs from no hidden reasoning to an allowance for it, which reasoning_effort and max_tokens "
-            "change. To replace it by what this model uses, run with --max-calls 20, and ask again with the same --out."
+            f"The model writes about {low:,} tokens" + (f", or {high:,} if it reasons." if high > low else ".")
         )
-    if _MARGIN in columns:
-        notes.append(
-            f"{_MARGIN}: about how many points the 95% interval will reach on each side once the run is "
-            "complete, for a middling agent. Four times the --episodes or --samples about halves it."
-        )
+        if estimate["own_means"]:
+            notes.append("Where the run has made some calls, the tokens are its own means.")
+        elif high > low:
+            notes.append("To narrow that, run with --max-calls 20, and ask again with the same --out.")
     if estimate["cost"] is None:
         notes.append("No price is known. Add input_price and output_price to the spec, in dollars a million tokens.")
-    return Table(f"Dry run: {estimate['agent']}", ["Part", *columns], rows, notes)
+    if "Score ±" in columns:
+        notes.append("Score ± is the 95% interval to expect. Four times the --episodes or --samples halves it.")
+    return Table(f"Dry run: {estimate['agent']}", ["Part" if len(tasks) > 1 else "Game", *columns], rows, notes)

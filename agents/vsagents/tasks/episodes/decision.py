@@ -106,9 +106,8 @@ class Decision(Task[EpisodeResult, DecisionInfo, DecisionRow]):
         # Anchors against anything but a baseline need that agent, so they are units of the run, within its budget.
         in_run = against is not None and not isinstance(against, BaselineAgent)
         about = functools.partial(_about, setting, in_run)
-        part = self.part(
-            request, setting, count, shown_in_play(setting, *players), about, setting.game.protocol.episodes
-        )
+        shown = functools.partial(shown_in_play, setting, *players)
+        part = self.part(request, setting, count, shown, about, setting.game.protocol.episodes)
         others = {AGAINST: against} if against else {}
         part = batched(teams.for_all_seeds(part, self, request, setting), setting, {AGENT: request.agent} | others)
         if not (against and in_run):

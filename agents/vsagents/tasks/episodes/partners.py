@@ -94,10 +94,11 @@ class Partners(Task[EpisodeResult, PartnersInfo, PartnersRow]):
         count = len(met) * _episodes_each(setting, len(met), request.size)
         check_count(f"the number of episodes beside all partners of {setting.name}", count, 1, MOST_UNITS)
         strangers = {name: agent for name, agent in own.items() if not isinstance(agent, BaselineAgent)}
-        bound = shown_in_play(setting, request.agent, *own.values()) | {"suite": [partner.name for partner in met]}
+        bound: Json = {"suite": [partner.name for partner in met]}
         bound |= {"strangers": {name: agent.settings() for name, agent in strangers.items()}} if strangers else {}
         about = functools.partial(_about, setting, met, request.agent.met)
-        part = self.part(request, setting, count, bound, about, len(met) * _in_full(setting))
+        shown = functools.partial(shown_in_play, setting, request.agent, *own.values())
+        part = self.part(request, setting, count, lambda: shown() | bound, about, len(met) * _in_full(setting))
         part = batched(teams.for_all_seeds(part, self, request, setting), setting, {AGENT: request.agent, **strangers})
         agents = [strangers.get(partner.name) or BaselineAgent(partner.name) for partner in met]
         return [replace(part, later=functools.partial(_measured, setting, agents, part))]

@@ -1,5 +1,6 @@
 """The exact probe: sample a policy at every information state of a small game, and compute what it is worth."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -178,7 +179,7 @@ class ExactPlay(Task[SampleResult, ExactInfo, ExactRow]):
         """Every situation is asked equally often."""
         check_players(setting, request.agent)
         count = round_up(request.size.samples or SAMPLES[request.size.preset], len(_exact(setting).situations))
-        shown = shown_in_play(setting, request.agent)
+        shown = functools.partial(shown_in_play, setting, request.agent)
         return [self.part(request, setting, count, shown, lambda: {"anchors": anchors_for(setting).to_json()})]
 
     def summarise(self, results: Sequence[SampleResult], info: ExactInfo) -> ExactRow:

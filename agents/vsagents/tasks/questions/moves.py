@@ -200,8 +200,11 @@ class Moves(QuestionTask[MoveResult, PartInfo, MovesRow]):
         """The run is bound to its first positions and their values, so that one score never covers two series."""
         if not self.from_key(request.agent):
             check_players(setting, request.agent)
-        first = next(positions(request.size.source(setting)))
-        shown = shown_in_play(setting, request.agent) | {"positions": digest(as_json(first[:-1]), brief(setting.game))}
+
+        def shown() -> Json:
+            first = digest(as_json(next(positions(request.size.source(setting)))[:-1]), brief(setting.game))
+            return shown_in_play(setting, request.agent) | {"positions": first}
+
         return [self.part(request, setting, request.size.samples or base.SAMPLES[request.size.preset], shown)]
 
     def summarise(self, results: Sequence[MoveResult], info: PartInfo) -> MovesRow:

@@ -36,8 +36,11 @@ class WordsTask(Task[Marked, TaskInfo, TaskRow]):
 
     def plan(self, request: EvalRequest, setting: Setting) -> list[Part]:
         self.check_answerer(request)
-        wording = fingerprint.of_messages(self.example(Source(setting, style=PromptStyle("text"))).messages)
-        shown = fingerprint.of_play(setting, request.agent.style.look.theme) | {"questions": wording}
+
+        def shown() -> Json:
+            wording = fingerprint.of_messages(self.example(Source(setting, style=PromptStyle("text"))).messages)
+            return fingerprint.of_play(setting, request.agent.style.look.theme) | {"questions": wording}
+
         count = request.size.samples or SAMPLES[request.size.preset]
         return [self.part(request, setting, count, shown, lambda: self.about(setting))]
 

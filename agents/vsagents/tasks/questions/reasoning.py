@@ -237,7 +237,7 @@ class Reasoning(QuestionTask[ReasoningResult, ReasoningInfo, ReasoningRow]):
         rows = sum(1 for _ in units())  # so that a bad row is named before any call is paid for
         count = min(rows, size.samples or (rows if size.preset == "paper" else base.SAMPLES[size.preset]))
         shown = {"released": file_digest(file.path)}
-        part = self.part(request, setting, count, shown, lambda: {"like_paper": True}, rows)
+        part = self.part(request, setting, count, shown.copy, lambda: {"like_paper": True}, rows)
         return replace(part, units=units)
 
     def summarise(self, results: Sequence[ReasoningResult], info: ReasoningInfo) -> ReasoningRow:
