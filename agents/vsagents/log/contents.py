@@ -118,11 +118,18 @@ def _file_of(module: str) -> Path | None:
 def _imports(module: str, file: Path) -> Iterator[str]:
     """All that its import statements may mean as a module."""
     package = module.split(".")[: None if file.stem == "__init__" else -1]
-    with contextlib.suppress(SyntaxError):
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                above = package[: len(package) + 1 - node.level] if node.level else []
-                origin = ".".join(filter(None, [*above, node.module]))
-                yield from (origin, *(f"{origin}.{alias.name}" for alias in node.names))
+    for node in _import_statements(file.read_bytes()):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        else:
+            above = package[: len(package) + 1 - node.level] if node.level else []
+            origin = ".".join(filter(None, [*above, node.module]))
+            yield from (origin, *(f"{origin}.{alias.name}" for alias in node.names))
+
+
+@functools.lru_cache(maxsize=256)
+def _import_statements(source: bytes) -> tuple[ast.Import | ast.ImportFrom, ...]:
+    try:
+        return tuple(node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Import | ast.ImportFrom))
+    except SyntaxError:
+        return ()
