@@ -52,6 +52,7 @@ def test_another_setting_is_measured_once_and_never_borrowed(tmp_path, monkeypat
     assert store.anchors_for(replace(usual, against="nearest_coin")) == robbed
 
 
+@pytest.mark.slow
 def test_long_work_moves_to_other_processes_with_the_same_results(monkeypatch):
     series = Series.in_protocol(Setting.of("kuhn_poker"), "oracle")
     expected = series.returns(range(20))

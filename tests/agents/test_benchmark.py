@@ -16,9 +16,12 @@ from vsagents.tasks.questions.balance import Balance
 from vsenvs.games.kuhn_poker import KuhnPoker
 from vsenvs.seat import action_values
 
+pytestmark = pytest.mark.usefixtures("no_page")
+
 ASKED = [game for game in vsenvs.GAMES if TASKS["moves"].offered(Setting.of(game).game)]
 
 
+@pytest.mark.slow_for("hanabi", "overcooked", "kaz", "breakthrough", "pong", "monster_hunt", "battle_of_the_colors")
 @pytest.mark.parametrize("game", vsenvs.GAMES)
 def test_prompts_pictures_labels_and_anchors_are_those_of_its_name(game):
     """If this fails, undo the change, or give the benchmark a new name with tools/freeze_benchmark.py."""
@@ -28,6 +31,7 @@ def test_prompts_pictures_labels_and_anchors_are_those_of_its_name(game):
     assert {part: each | unknown for part, each in digests(game)} == pinned
 
 
+@pytest.mark.slow_for("monster_hunt")
 @pytest.mark.parametrize("game", ASKED)
 def test_the_shipped_labels_are_what_the_game_s_values_give(game):
     setting = Setting.of(game)

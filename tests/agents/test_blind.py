@@ -116,12 +116,14 @@ def is_beaten(blind, lessons, exam):
     return found > blind + 3 * error + 1e-3
 
 
+@pytest.mark.quick_for("kuhn_poker", "tic_tac_toe", "coin_dilemma", "mpe")
 @pytest.mark.parametrize(("task", "game"), ASKED)
 def test_no_rule_on_the_wording_beats_blind(task, game):
     lessons, exam = first(COUNT, game, task, seed=1), first(COUNT, game, task)
     assert not is_beaten(stated_blind(task, game, exam), lessons, exam)
 
 
+@pytest.mark.slow_for("breakthrough")
 @pytest.mark.parametrize(
     ("task", "game", "kept", "blind"),
     [

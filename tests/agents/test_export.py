@@ -20,6 +20,8 @@ from vsagents.log.folder import RunFolder
 from vsagents.tasks import TASKS
 from vsagents.tasks.base import Source
 
+pytestmark = pytest.mark.usefixtures("no_page")
+
 SAMPLE = Path(__file__).parents[1] / "data/export_format_1"
 KUHN = {"games": "kuhn_poker", "concurrency": 1, "allow_test": True}
 
@@ -168,6 +170,7 @@ def test_an_export_never_overwrites(tmp_path):
     assert records(tmp_path / "data") == before
 
 
+@pytest.mark.slow
 def test_records_stream_into_shards_in_flat_memory(tmp_path, monkeypatch):
     monkeypatch.setattr(shards, "SHARD_BYTES", 20_000)
     export_dataset(tmp_path / "warm", episodes=1, observe="text", **KUHN)

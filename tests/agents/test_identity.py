@@ -169,6 +169,7 @@ vsagents.evaluate(Player(), "kuhn_poker", "run", episodes=int(sys.argv[2]))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("imports", "network"),
     [

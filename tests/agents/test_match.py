@@ -14,6 +14,8 @@ from stored_support import records
 from support import made_up_anchors
 from vsagents import Match, Reply
 
+pytestmark = pytest.mark.usefixtures("no_page")
+
 
 def erratic(messages):
     """A reply that depends on the whole prompt, pictures too. Some are unreadable, illegal or cut off."""

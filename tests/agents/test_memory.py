@@ -16,6 +16,8 @@ from vsagents.log.folder import RunFolder
 from vsagents.policies.loading import load_agent
 from vsagents.prompts import prompter as prompter_module
 
+pytestmark = pytest.mark.usefixtures("no_page")
+
 SHORT = {"game_options": {"horizon": 4}, "episodes": 2, "progress": False}
 
 

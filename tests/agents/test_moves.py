@@ -18,6 +18,8 @@ from vsagents.tasks.questions.balance import Balance, Offer
 from vsagents.tasks.questions.moves import MOVES, MoveResult
 from vsenvs.protocol import Valuation
 
+pytestmark = pytest.mark.usefixtures("no_page")
+
 
 def first(count, game, task="moves", **options):
     return list(itertools.islice(vsagents.questions(game, task, **options), count))
@@ -113,6 +115,7 @@ def test_a_label_levels_the_sound_moves_and_caps_the_dear_ones():
     assert labels.is_clear(doubtful, valuation) and not labels.is_clear(doubtful, replace(valuation, rough=dict))
 
 
+@pytest.mark.slow_for("pong")
 @pytest.mark.parametrize("game", ["hanabi", "breakthrough", "pong"])
 def test_no_label_is_a_mistake_by_the_game_s_own_list(game):
     for question in first(100, game, observe="none"):
@@ -123,6 +126,7 @@ def test_no_label_is_a_mistake_by_the_game_s_own_list(game):
         assert not any(any(each.values()) for each in verdicts)
 
 
+@pytest.mark.slow_for("monster_hunt")
 @pytest.mark.parametrize("game", ["hanabi", "monster_hunt"])
 def test_the_oracle_plays_for_itself_and_scores_high(game, tmp_path):
     row = row_of("oracle", game, tmp_path, samples=100, concurrency=1)

@@ -12,6 +12,8 @@ from vsagents.models.chat import conversation
 from vsagents.models.openai import OpenAIModel
 from vsagents.policies.loading import load_agent
 
+pytestmark = pytest.mark.usefixtures("no_page")
+
 REQUEST = Request(conversation("Rules.", "Move."))
 CLAUDE = {
     "content": [{"type": "text", "text": '{"action": "BET"}'}],

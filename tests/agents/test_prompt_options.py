@@ -19,6 +19,8 @@ from vsagents.models.chat import parts_of
 from vsagents.report.replay.gif import as_gif
 from vsenvs.episode import Episode
 
+pytestmark = pytest.mark.usefixtures("no_page")
+
 SHORT = {"games": "mpe", "game_options": {"horizon": 3}, "episodes": 1, "progress": False}
 
 

@@ -38,6 +38,7 @@ def knowing(questions, answer=lambda question: question.answer):
     return Scripted(lambda messages: known[digest(messages[-1])])
 
 
+@pytest.mark.slow_for("kaz", "breakthrough", "pong", "overcooked")
 @pytest.mark.parametrize("game", vsenvs.GAMES)
 def test_both_ends_of_every_scale(game, tmp_path):
     options = {"tasks": "perception,reasoning,probes", "samples": 12, "concurrency": 1}
@@ -121,6 +122,7 @@ def test_the_choices_do_not_give_away_one_s_own_cards():
     assert with_hints and all(sum("HINT" in name for name in each.choices) == 10 for each in with_hints)
 
 
+@pytest.mark.slow_for("hanabi")
 @pytest.mark.parametrize("game", ["hanabi", "kuhn_poker"])
 def test_an_egocentric_model_is_caught_and_a_constant_one_gets_chance(game, tmp_path):
     questions, options = first(40, game, "false_belief", observe="text"), {"tasks": "false_belief", "samples": 40}
@@ -147,6 +149,7 @@ def test_a_stale_model_is_caught(game, observe, tmp_path):
         assert (row["score"], row["persists"], row["control"]) == expected and row["counted"] == 10
 
 
+@pytest.mark.slow
 def test_a_player_that_never_defends_is_caught(tmp_path):
     mistakes = game_of("breakthrough").protocol.mistakes
 
@@ -171,6 +174,7 @@ def test_exact_kuhn(tmp_path):
     assert row["policy"]["K first"] == {"PASS": 0, "BET": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policy", ["oracle", "nash_third", "random"])
 def test_the_intervals_of_exact_kuhn_hold(policy, monkeypatch):
     monkeypatch.setattr(exact, "_DRAWS", 150)

@@ -16,6 +16,8 @@ from vsagents import Reply
 from vsagents.prompts.replies import read_choice, read_facts, read_text
 from vsenvs.facts import Fact, Number
 
+pytestmark = pytest.mark.usefixtures("no_page")
+
 LEGAL = ("PASS", "BET")
 DRAFT = 'Perhaps {"action": "PASS"}, or\nAction: PASS\n'
 THOUGHTS = [

@@ -68,6 +68,7 @@ def as_model(name, **usage):
     return lambda body: greedy(body) | {"model": name} | usage
 
 
+@pytest.mark.slow_for("options1")
 @pytest.mark.parametrize(
     "options",
     [

@@ -14,6 +14,7 @@ import pytest
 
 import vsagents
 from servers import FAULTS, Scripted, greedy, serve
+from support import quick_and_full
 from vsagents.log import journal
 from vsagents.log.folder import RunFolder
 from vsagents.log.records import Result
@@ -63,9 +64,10 @@ def undisturbed(tmp_path_factory):
     return results, Counter(server.answered)
 
 
-def test_killed_runs_repeat_only_the_calls_in_flight(tmp_path, undisturbed):
+@quick_and_full("kills", 1, 3)
+def test_killed_runs_repeat_only_the_calls_in_flight(tmp_path, undisturbed, kills):
     expected, needed = undisturbed
-    rng, kills = random.Random(0), 3
+    rng = random.Random(0)
     with serve(flaky(0), delay=lambda: rng.random() / 100) as server:
         for _ in range(kills):
             until = len(server.answered) + rng.randrange(5, 35)
@@ -83,6 +85,7 @@ def test_killed_runs_repeat_only_the_calls_in_flight(tmp_path, undisturbed):
     assert (Counter(server.answered) - needed).total() <= kills * CONCURRENCY
 
 
+@pytest.mark.quick_for("signals1")
 @pytest.mark.parametrize(
     ("concurrency", "signals"), [(1, ["SIGINT"]), (CONCURRENCY, ["SIGINT"]), (CONCURRENCY, ["SIGTERM", "SIGTERM"])]
 )

@@ -17,6 +17,8 @@ from vsagents.models.model_names import is_same_model
 from vsagents.models.retry import ask
 from vsagents.policies.loading import load_agent
 
+pytestmark = pytest.mark.usefixtures("no_page")
+
 REQUEST = Request(conversation("Rules.", "Move."))
 DRAFT = 'Maybe {"action":"BET"} but wait'
 

@@ -54,6 +54,7 @@ def test_every_game_with_partners_ships_their_anchors():
     assert [setting.name for setting in having if not store.shipped_suite(setting)] == []
 
 
+@pytest.mark.quick_for("kuhn_poker", "tic_tac_toe", "tiny_hanabi", "overcooked")
 @pytest.mark.parametrize("shipping", list(shipped()))
 def test_shipped_anchors_are_apart_and_still_match_their_policies(shipping):
     assert stale(shipping) == []

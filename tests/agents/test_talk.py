@@ -21,6 +21,8 @@ from vsagents.prompts.replies import read_choice
 from vsagents.tasks.compare import compare
 from vsenvs.talk import TalkMessage, as_message
 
+pytestmark = pytest.mark.usefixtures("no_page")
+
 SHORT = {"game_options": {"horizon": 4}, "episodes": 1, "progress": False}
 """For cross-play and dry runs, which need no anchors measured."""
 FREE = {"against": "random", "episodes": 2, "progress": False, "observe": "none"}

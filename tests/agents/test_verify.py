@@ -12,6 +12,8 @@ from release_support import Scripted, Talker
 from stored_support import records
 from vsagents.cli import run as command
 
+pytestmark = pytest.mark.usefixtures("no_page")
+
 DATA = Path(__file__).parent.parent / "data"
 EPISODE = "units/decision/tic_tac_toe/00001.jsonl"
 

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from vsenvs import cache
 
 RULES = """
@@ -60,6 +62,7 @@ resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 """
 
 
+@pytest.mark.slow
 def test_states_of_two_layouts_compiled_at_once_in_two_processes_meet_in_a_third(tmp_path):
     (tmp_path / "rules.py").write_text(RULES)
     both = [start(tmp_path, size, before=TOGETHER) for size in (2, 3)]

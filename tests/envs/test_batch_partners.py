@@ -86,6 +86,7 @@ def test_active_rows_play_the_episodes_of_the_aec_api(setting):
                 single.reset()
 
 
+@pytest.mark.slow_for("overcooked_generated")
 def test_baseline_actions_are_the_heuristics_moves_and_change_nothing(setting):
     game, envs, twin = game_of(setting), make_batch(setting, 1), make_batch(setting, 1)
     heuristic = baselines_of(game)["heuristic"]
@@ -101,6 +102,8 @@ def test_baseline_actions_are_the_heuristics_moves_and_change_nothing(setting):
                 assert rng.bit_generator.state != np.random.default_rng(0).bit_generator.state  # It drew chance.
 
 
+@pytest.mark.slow_for("coin_dilemma", "monster_hunt", "battle_of_the_colors")  # each reply is a table to be solved
+@pytest.mark.slow_for("breakthrough", "mpe", "overcooked_classic", "overcooked_generated")
 def test_a_compiled_baseline_reads_only_what_its_seat_has_seen(setting):
     """A batch hands it the true state. It must play as it does on a state that was made from the view alone."""
     game = game_of(setting)

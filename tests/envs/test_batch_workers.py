@@ -125,6 +125,7 @@ def test_a_game_in_a_script_with_no_main_guard_whose_workers_end_with_it(tmp_pat
     assert (child.stdout, child.stderr) == ("2\n", "....")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_forked_child_that_idles_closes_steps_or_resets_leaves_its_parent_s_workers_alone():
     child = subprocess.run([sys.executable, "-c", FORKING], capture_output=True, text=True, timeout=300)

@@ -45,9 +45,10 @@ def in_mid_game(setting):
     return (saved, actions), expected
 
 
-@pytest.mark.parametrize("name", registered())
+@pytest.mark.quick_for("all")
+@pytest.mark.parametrize("name", ["all", *registered()])
 def test_a_pickle_continues_in_another_process_and_folder_without_a_word(name, tmp_path):
-    settings = [setting for setting, (game, _) in SETTINGS.items() if game == name and is_installed(setting)]
+    settings = [setting for setting, (game, _) in SETTINGS.items() if name in (game, "all") and is_installed(setting)]
     games, expected = zip(*map(in_mid_game, settings), strict=True)
     command = [sys.executable, "-c", CONTINUE]
     child = subprocess.run(command, input=pickle.dumps(games), capture_output=True, cwd=tmp_path)

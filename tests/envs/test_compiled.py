@@ -55,6 +55,7 @@ def test_a_rule_changed_in_another_file_is_not_served_stale(tmp_path):
     assert play(tmp_path) == (102, 0)
 
 
+@pytest.mark.slow
 def test_a_constant_changed_two_imports_away_recompiles_and_a_text_changed_beside_it_does_not(tmp_path):
     files = {"game/rules.py": GAME, "game/pay.py": "from game.prices import PAY" + RULE.format("PAY")}
     write(tmp_path, files | {"game/prices/__init__.py": "PAY = 1", "game/__init__.py": "import game.text"})
@@ -184,6 +185,7 @@ numba.extending.intrinsic = lambda function: None
 """
 
 
+@pytest.mark.slow
 def test_numba_is_left_as_it_was_and_one_that_has_changed_gives_the_same_episodes():
     def played(change):
         child = subprocess.run([sys.executable, "-c", BATCH.format(change)], capture_output=True, text=True)

@@ -57,6 +57,14 @@ def test_picture_and_text_say_the_same(setting):
     assert len(pairs) == len({text for text, _ in pairs}) == len({picture for _, picture in pairs})
 
 
+@pytest.mark.slow_for(
+    "coin_dilemma",
+    "monster_hunt",
+    "battle_of_the_colors",
+    "overcooked_classic",
+    "overcooked_random_ring",
+    "overcooked_generated",
+)
 def test_baselines_are_legal_in_every_seat_beside_random_play_and_repeat(setting):
     game = game_of(setting)
     for name, seat in itertools.product(baselines_of(game), range(len(game.seats))):

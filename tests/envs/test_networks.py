@@ -157,6 +157,7 @@ def test_a_learned_player_is_strong(name):
     assert shipped_anchors(setting).normalised(np.mean(series.scored(series.returns(range(200))))) > 88
 
 
+@pytest.mark.slow_for("overcooked_classic")
 @pytest.mark.parametrize(("name", "options"), WITH_CONVENTIONS)
 def test_a_learned_partner_met_no_held_out_one_and_its_best_response_is_no_worse_than_its_twin(name, options):
     setting = Setting.of(name, **options)

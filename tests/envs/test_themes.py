@@ -7,7 +7,7 @@ import pytest
 
 import vsenvs
 from batch_support import check_against_singles, make_batch
-from support import game_of, make, picture_hash, rollout, same, walk
+from support import game_of, make, picture_hash, quick_and_full, rollout, same, walk
 from vsenvs.themes import BARE, DEFAULT, LOOKS, PLACINGS, SPRITE_SETS, Theme, theme_of
 
 PALETTES = LOOKS["train"].palettes[1:4] + LOOKS["test"].palettes[:1]
@@ -20,14 +20,15 @@ def game(setting):
     return game_of(setting)
 
 
-def views(game, most=25):
+def views(game, most):
     episodes = (each for seed in range(3) for each in itertools.islice(walk(game, "random", seed), most))
     return [episode.state.view(seat) for episode in episodes for seat in range(len(game.seats))]
 
 
-def test_no_fact_is_lost(game):
+@quick_and_full("steps", 4, 25)
+def test_no_fact_is_lost(game, steps):
     """Views that the text tells apart, the picture does too, and no others. A nudged fact always shows."""
-    taken, perception, rng = views(game), game.protocol.perception, np.random.default_rng(0)
+    taken, perception, rng = views(game, steps), game.protocol.perception, np.random.default_rng(0)
     texts = list(map(game.text, taken))
     nudged = [(view, perception.nudge(view, rng)) for view in taken[::5]] if perception and perception.nudge else []
     for theme in SAMPLES:
@@ -36,6 +37,9 @@ def test_no_fact_is_lost(game):
         assert not any(same(game.picture(view, theme), game.picture(other, theme)) for view, other in nudged), theme
 
 
+@pytest.mark.slow_for(
+    "monster_hunt_12", "coin_dilemma_3", "hanabi_3", "kaz_crowded", "mpe_short", "overcooked_random_ring"
+)
 def test_each_part_of_a_look_shows_and_the_size_stays(game):
     view = views(game, 3)[-1]
     looks = [Theme("varied", palette) for palette in PALETTES]

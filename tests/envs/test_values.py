@@ -12,6 +12,7 @@ from vsagents.episodes.setting import seats_of
 from vsenvs.seat import action_values, baselines_of
 
 
+@pytest.mark.slow_for("monster_hunt")
 def test_values_follow_from_the_view_alone_and_leave_the_episode_as_it_is(setting):
     game = game_of(setting)
     plain = [list(episode.actions) for episode in itertools.islice(walk(game), 8)]

@@ -136,6 +136,7 @@ def test_mpe_values_are_those_of_trying_every_plan(seat):
     assert max(exact.values()) - min(exact.values()) > 0.05
 
 
+@pytest.mark.slow
 def test_the_mpe_ladder_rises_and_a_reply_beats_going_to_the_target():
     ladder = game_of("mpe").protocol.partners
     for lower, upper in itertools.pairwise(each.name for each in ladder[:-1]):

@@ -11,11 +11,12 @@ import pytest
 
 import vsenvs
 from kernel_support import Twins, legal_in, policy_of
-from support import finish, game_of, walk
+from support import finish, game_of, quick_and_full, walk
 
 GAMES = ("kuhn_poker", "tic_tac_toe", "breakthrough")
 
 
+@quick_and_full("percent", 10, 100)
 @pytest.mark.parametrize(
     ("name", "baseline", "episodes"),
     [
@@ -28,9 +29,9 @@ GAMES = ("kuhn_poker", "tic_tac_toe", "breakthrough")
         ("breakthrough", "depth_3", 40),
     ],
 )
-def test_the_kernel_plays_what_openspiel_plays(name, baseline, episodes):
+def test_the_kernel_plays_what_openspiel_plays(name, baseline, episodes, percent):
     twins = Twins(game_of(name))
-    for seed in (*range(episodes), 2**32, 2**64 - 1):
+    for seed in (*range(episodes * percent // 100), 2**32, 2**64 - 1):
         twins.play(seed, baseline)
 
 

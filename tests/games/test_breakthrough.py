@@ -170,6 +170,7 @@ def test_searches_win_and_defend_at_the_boards_corners(black, white, played, bes
         assert ACTIONS[baseline(position(black, white, played), None)] in best
 
 
+@pytest.mark.slow
 def test_the_oracle_beats_the_heuristic_and_the_opponent():
     for seed, other in enumerate(["heuristic"] * 6 + ["opponent"]):
         seat = seed % 2
@@ -248,6 +249,7 @@ def test_the_runner_favours_its_farthest_piece():
     assert pushes == pytest.approx(1000 * (1 / 4 + 3 / 4 * 1 / 2), abs=45)
 
 
+@pytest.mark.slow
 def test_each_partner_up_to_the_expert_mostly_beats_the_one_below_but_not_always():
     for lower, upper in itertools.pairwise(each.name for each in GAME.protocol.partners[:-1]):
         envs = vsenvs.make_vec("breakthrough", 200, seat="random", others=lower, autoreset_mode="same_step")

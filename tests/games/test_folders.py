@@ -97,6 +97,7 @@ for ask in (
 """
 
 
+@pytest.mark.slow
 def test_solved_tables_outlive_an_edit_to_words_and_pictures_and_not_one_to_what_they_hold(tmp_path):
     games = shutil.copytree(PACKAGE, tmp_path / "vsenvs") / "games"
 

@@ -71,6 +71,7 @@ def test_options_are_plain_values(name):
     assert odd.kernel.blank.dtype == default.kernel.blank.dtype  # so nothing is compiled again
 
 
+@pytest.mark.slow_for("monster_hunt-3")
 @pytest.mark.parametrize("size", [3, 12, LARGEST])
 def test_every_baseline_plays_by_the_options(name, size):
     game = create(name, size=size, horizon=70, payoffs=ODD[name])
@@ -122,6 +123,7 @@ def test_on_a_small_board_the_oracle_earns_the_optimum_of_any_payoffs(name, hori
     assert not game.protocol.oracle_caveat and game.protocol.optimum is game.protocol.paper_anchors is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("odd", [False, True])
 def test_on_a_large_board_no_style_beats_the_oracle_which_has_a_caveat(name, odd):
     game = create(name, size=9, payoffs=ODD[name] if odd else {})

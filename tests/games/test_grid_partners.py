@@ -22,6 +22,7 @@ def play(name, team, episodes=1000, **options):
     return returns.reshape(episodes, 2)
 
 
+@pytest.mark.quick_for("coin_dilemma")
 @pytest.mark.parametrize("name", ODD)
 def test_the_computed_returns_are_those_of_play_in_either_seat(name):
     protocol = resolve(name).create(**SMALL, payoffs=ODD[name]).protocol
@@ -36,6 +37,7 @@ def test_the_computed_returns_are_those_of_play_in_either_seat(name):
     assert protocol.exact_returns(("random", "random")) is protocol.exact_returns(("oracle", "grim")) is None
 
 
+@pytest.mark.quick_for("coin_dilemma")
 @pytest.mark.parametrize("name", ODD)
 def test_no_baseline_beats_a_reply(name):
     game = resolve(name).create(**SMALL)
@@ -46,6 +48,7 @@ def test_no_baseline_beats_a_reply(name):
             assert lead.mean() >= -3.5 * lead.std() / len(lead) ** 0.5, (partner.name, agent)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("agent", "partner"),
     [("nearest_coin", "grim"), ("nearest_coin", "forgiving"), ("oracle", "nearest_coin"), ("oracle", "bully")],

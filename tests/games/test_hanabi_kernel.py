@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from kernel_support import Twins
+from support import quick_and_full
 from vsenvs.compiled import ArrayState
 from vsenvs.games.hanabi import Hanabi, TinyHanabi
 from vsenvs.games.hanabi.kernel.shuffle import shake_128
@@ -47,13 +48,15 @@ def test_each_seed_keeps_its_deck_under_any_chosen_cards(game):
         assert state.record.deck[: len(variant.cards)].tolist() == top + [rest[at] for at in keys.argsort()]
 
 
+@quick_and_full("episodes", 40, 400)
 @pytest.mark.parametrize("game", GAMES, ids=str)
-def test_random_episodes_are_the_engines(game):
+def test_random_episodes_are_the_engines(game, episodes):
     twins = Twins(game)
-    for seed in range(400):
-        twins.play(seed, views=seed < 20)
+    for seed in range(episodes):
+        twins.play(seed, views=seed < episodes / 20)
 
 
+@pytest.mark.quick_for("Hanabi(players=2)", "TinyHanabi()")
 @pytest.mark.parametrize("game", GAMES, ids=str)
 def test_skilled_episodes_are_the_engines(game):
     twins, teams = Twins(game), ("heuristic", "careful", "oracle")

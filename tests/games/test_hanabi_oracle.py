@@ -48,6 +48,7 @@ def test_the_baselines_play_the_moves_of_the_release(game, digest):
     assert moves_digest(game) == digest
 
 
+@pytest.mark.quick_for("Hanabi(players=3)")
 @pytest.mark.parametrize(
     ("game", "games", "least"),
     [
@@ -73,6 +74,7 @@ def test_the_heuristic_is_safe_and_careful_play_is_better():
     assert 17.5 < mean_return(Hanabi(), "heuristic", range(60))[0] < mean_return(Hanabi(), "careful", range(60))[0]
 
 
+@pytest.mark.quick_for("2")
 @pytest.mark.parametrize("stranger", ["heuristic", "careful", "random"])
 @pytest.mark.parametrize("players", [2, 3])
 def test_a_stranger_is_noticed_soon_and_costs_the_oracle_one_life_at_most(stranger, players):

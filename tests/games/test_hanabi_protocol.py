@@ -43,6 +43,7 @@ def test_the_paper_score_has_117_equal_units():
     assert perception.paper_score(truth, {}) == perception.score(truth, {}) == 0
 
 
+@pytest.mark.quick_for("TinyHanabi()")
 @pytest.mark.parametrize("game", [GAME, TINY], ids=str)
 def test_the_best_blind_answer_gets_little(game):
     perception, rng = game.protocol.perception, np.random.default_rng(0)

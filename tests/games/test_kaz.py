@@ -173,6 +173,7 @@ def test_a_thumbnail_shows_every_piece_and_facing():
     assert GAME.thumbnail(VIEW, (16, 256)).shape == (16, 256, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "episodes", "figure"), [("random", 100, 1.7), ("heuristic", 40, 13.8)])
 def test_plain_play_gets_its_reference_figure(name, episodes, figure):
     mean, error = mean_return(GAME, name, range(episodes))

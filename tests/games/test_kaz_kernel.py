@@ -31,6 +31,7 @@ def hold_to_engine(episodes, first_seed):
     assert all(seen[each] for each in (*EVENTS, "timed_out", "crowded")), seen
 
 
+@pytest.mark.slow
 def test_the_kernel_plays_the_engines_episode():
     hold_to_engine({"random": 40, "roaming": 80, "sloppy": 30, "heuristic": 20, "oracle": 4}, first_seed=0)
 

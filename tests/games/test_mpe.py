@@ -109,6 +109,7 @@ def test_the_opponent_accelerates_along_the_farther_axis():
         assert ACTIONS[GAME.baselines["opponent"](with_body(replace(VIEW, seat=1), 1, x=x, y=y), rng)] == action
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "figure", "error"), [("random", -13.6, 0.4), ("heuristic", 3.0, 0.1)])
 def test_plain_play_gets_its_reference_figure(name, figure, error):
     mean, own_error = mean_return(GAME, (name, "opponent"), range(300))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from kernel_support import Twins, policy_of
-from support import game_of
+from support import game_of, quick_and_full
 from vsenvs.games.mpe import MPE
 from vsenvs.games.mpe.rules import STAY, UP
 
@@ -20,12 +20,13 @@ def same_views(one, other):
     ("team", "episodes", "contacts"),
     [("random", 1000, 10), ("heuristic", 400, 400), ("opponent", 300, 100), ("ram", 300, 100), ("oracle", 5, 1)],
 )
-def test_the_kernel_plays_the_engines_episode(team, episodes, contacts):
+@quick_and_full("percent", 20, 100)
+def test_the_kernel_plays_the_engines_episode(team, episodes, contacts, percent):
     twins, touched = Twins(GAME, tolerance=1e-6, same_views=same_views), 0
-    for seed in (*range(episodes), 2**32, 2**64 - 1):
+    for seed in (*range(episodes * percent // 100), 2**32, 2**64 - 1):
         twins.play(seed, team, views=seed % 10 == 0)
         touched += twins.kernel.events()["contact"]
-    assert touched >= contacts
+    assert touched >= contacts * percent / 100
 
 
 @pytest.mark.parametrize("horizon", [1, 4, 80])

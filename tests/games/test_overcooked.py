@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import vsenvs
-from support import mean_return, walk
+from support import mean_return, quick_and_full, walk
 from vsenvs.games.overcooked import Overcooked
 from vsenvs.games.overcooked.kernel import state_of, view_of
 from vsenvs.games.overcooked.kernel.steps import play
@@ -74,8 +74,9 @@ def test_every_step_of_overcooked_ai_s_traces():
         assert chefs == [(each["x"], each["y"], each["holds"] or "nothing") for each in trace["last"]]
 
 
-def test_random_play_earns_the_measured_figure():
-    mean, error = mean_return(Overcooked(), "random", range(1000))
+@quick_and_full("episodes", 200, 1000)
+def test_random_play_earns_the_measured_figure(episodes):
+    mean, error = mean_return(Overcooked(), "random", range(episodes))
     assert abs(mean - 0.37) < 3 * error + 0.01
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import vsenvs
-from support import finish, walk
+from support import finish, quick_and_full, walk
 from vsenvs.games.overcooked import Overcooked
 from vsenvs.games.overcooked.kernel import laid_out
 from vsenvs.games.overcooked.kernel.generator import is_held_out
@@ -165,6 +165,7 @@ def test_ways_through_a_large_kitchen_are_those_of_a_plain_search(layout):
             assert steps_to_face(state, blocked, start, 0, target) == faced.get(target, FAR)
 
 
+@pytest.mark.slow
 def test_the_largest_kitchen_is_cooked_in_and_drawn():
     game = Overcooked(LARGEST, horizon=80)
     oracle, heuristic = finish(game, "oracle"), finish(game, "heuristic")
@@ -192,6 +193,7 @@ def test_a_list_deals_each_layout_at_one_size():
     assert Overcooked(names).vector_layout == Overcooked("generated").vector_layout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("obs", ["vector", "pixels"])
 def test_a_batch_of_listed_kitchens_plays_what_single_environments_do(obs):
     options = {"layout": ["forced_coordination", OWN], "start": "random", "obs": obs, "image_size": (40, 48)}
@@ -228,8 +230,9 @@ def test_the_splits_share_no_kitchen():
                 assert is_held_out(stations, image.shape[1]) == (split == "test")
 
 
-def test_every_generated_kitchen_is_served_in_and_some_need_passing():
-    dealt = kitchens(150, layout="generated") + kitchens(150, layout="generated", split="test")
+@quick_and_full("count", 30, 150)
+def test_every_generated_kitchen_is_served_in_and_some_need_passing(count):
+    dealt = kitchens(count, layout="generated") + kitchens(count, layout="generated", split="test")
     assert 0.2 < np.mean([each.room(0) != each.room(1) for each in dealt]) < 0.45
     for kitchen in dealt:
         game = Overcooked(kitchen.name, rewards="sparse")

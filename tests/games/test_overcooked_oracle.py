@@ -31,6 +31,7 @@ def test_two_oracles_coordinate_from_random_starts(layout):
     assert mean >= (0.5 if layout == "counter_circuit" else 0.85) * SAVED[layout]["score"]
 
 
+@pytest.mark.quick_for("cramped_room")
 @pytest.mark.parametrize("partner", ["random", "idle", "heuristic"])
 def test_beside_any_partner_the_oracle_keeps_up_with_the_heuristic(layout, partner):
     game = Overcooked(layout, "random")
@@ -57,6 +58,7 @@ def test_two_chefs_recover_from_a_muddle(layout, name):
         assert state.view(0).score >= (8 if layout == "counter_circuit" else 10)  # its walks are the longest
 
 
+@pytest.mark.quick_for("cramped_room", "forced_coordination")
 def test_beside_an_idle_partner_the_oracle_earns_what_it_plans(layout):
     game = Overcooked(layout)
     for seat, team in enumerate([("oracle", "idle"), ("idle", "oracle")]):

@@ -32,6 +32,7 @@ def moves(layout, split):
     return human_proxies.moves_of([each for each in trials_in(layout) if each.split == split])
 
 
+@pytest.mark.slow
 @each_proxy
 def test_a_proxy_is_a_partner_and_two_earn_within_a_third_of_people(proxy):
     setting = Setting.of(GAME, **proxy.options)

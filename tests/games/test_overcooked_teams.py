@@ -26,6 +26,7 @@ PUBLISHED = {
 }
 
 
+@pytest.mark.quick_for(SINGLE_FILE, "heuristic+heuristic")
 @pytest.mark.parametrize("layout", [SINGLE_FILE, CORRIDOR, TWO_ROOMS])
 @pytest.mark.parametrize("team", ["heuristic+heuristic", "oracle+oracle", "heuristic+oracle", "loader+waiter"])
 def test_a_team_earns_what_one_chef_would_alone(layout, team):
@@ -39,11 +40,13 @@ def test_with_few_counters_no_chef_takes_what_it_cannot_put_down(layout):
     assert earns(layout, ("heuristic", "heuristic")) >= 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("partner", ["loader", "waiter", "idle"])
 def test_the_classic_oracle_is_no_worse_a_partner_than_the_heuristic(partner):
     assert earns("counter_circuit", (partner, "oracle")) >= earns("counter_circuit", (partner, "heuristic"))
 
 
+@pytest.mark.slow
 def test_where_a_second_chef_only_hinders_the_oracle_lets_one_work():
     layout = "XXXXXXXXXSXX/XXXXXXXX..0X/XXXXXXXXX.XX/XXXXXXXXX1DX/P.........XX/XXOXXXXXXXXX"
     assert earns(layout, ["oracle"] * 2) >= alone(layout) > 0
@@ -53,6 +56,7 @@ def test_the_passer_does_not_wait_for_a_counter_behind_the_other_chef():
     assert earns("XOOXXXX/D..PXXX/X1.XXXX/XS0XXXX/XXXXXXX", ("passer", "heuristic")) >= 140
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [generated, awkward])
 def test_two_heuristics_never_collide_or_fall_far_behind_one(kind):
     layouts = [kind(seed) for seed in range(24)]
@@ -72,6 +76,7 @@ def test_with_no_reward_in_sight_by_value_does_chores():
     assert finish(game, "by_value").actions == finish(game, "heuristic").actions
 
 
+@pytest.mark.slow
 def test_a_batch_of_awkward_kitchens_plays_what_the_baseline_does_on_views():
     """A batch of listed kitchens has no table of ways, and at random starts either chef may come first in a file."""
     options = {"layout": [SINGLE_FILE, CORRIDOR, TWO_ROOMS], "start": "random", "horizon": 80}

@@ -92,6 +92,7 @@ def test_the_slow_chef_rests_on_every_second_step():
     assert set(actions[1::2]) == {STAY} and len(set(actions[::2])) > 3
 
 
+@pytest.mark.quick_for("cramped_room")
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_reply_does_at_least_as_well_as_the_heuristic_and_serves_a_soup(layout):
     game = Overcooked(layout)

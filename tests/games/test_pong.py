@@ -49,6 +49,7 @@ def test_places_are_those_of_the_consoles_own_screen():
     assert centre(0, 24) == pytest.approx((18, view.paddles[LEFT]), abs=2)
 
 
+@pytest.mark.slow
 def test_random_play_matches_the_papers():
     episodes = [finish(GAME, seed=seed) for seed in range(40)]
     steps = [len(episode.actions) for episode in episodes]
@@ -65,6 +66,7 @@ def test_a_long_game_is_truncated():
     assert len(episode.actions) == 1000 and GAME.text(episode.state.view(0)).endswith("Time is up.")
 
 
+@pytest.mark.slow_for("21")
 @either_console
 @pytest.mark.parametrize(("points", "limit"), [(1, 1000), (21, 8200)])
 def test_the_oracle_wins_every_point_of_a_shorter_or_longer_game(players, points, limit):
@@ -224,10 +226,12 @@ def test_narration_agrees_with_the_events():
     assert all(word in each.sentence for each in told for word in each.objects)
 
 
+@pytest.mark.slow
 def test_the_oracle_beats_the_console():
     assert mean_return(GAME, "oracle", range(10))[0] >= 2.7
 
 
+@pytest.mark.slow
 @two_paddles
 @pytest.mark.parametrize("seat", [RIGHT, LEFT])
 def test_the_oracle_beats_tracking_with_either_paddle(seat):

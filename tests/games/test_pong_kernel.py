@@ -85,6 +85,7 @@ def test_a_view_gives_the_move_of_the_true_state_which_stays_as_it_is(players):
     assert state.events()["right_hits"] >= 2
 
 
+@pytest.mark.slow
 def test_each_rung_of_the_ladder_beats_the_one_below_without_an_emulator(monkeypatch):
     monkeypatch.setitem(sys.modules, "multi_agent_ale_py", None)
     monkeypatch.setattr("vsenvs.games.pong.rules.console.console", None)

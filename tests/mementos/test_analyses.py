@@ -64,6 +64,7 @@ def worse_when_late(rng, reference, theme, length):
     return spoiled(rng, reference, lambda place: place / 7)
 
 
+@pytest.mark.slow
 def test_random_errors_rarely_pass_for_a_fault():
     findings = [finding for seed in range(8) for finding in analysed(at_random, seed).findings.values()]
     assert sum(finding.found for finding in findings) <= 2
@@ -134,6 +135,7 @@ def test_one_answer_for_every_sequence_has_no_fault_found():
     assert not any(finding.found for finding in analysed_blind(0, lambda rng: constant).findings.values())
 
 
+@pytest.mark.slow
 def test_answers_that_never_look_rarely_seem_to_snowball():
     snowballs = [
         each for seed in range(6) for each in analysed_blind(seed, lambda rng: common_first(rng, 6)).snowball.values()
