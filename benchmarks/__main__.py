@@ -11,6 +11,7 @@ from vsenvs import names
 from vsenvs.registry import resolve
 
 SECTIONS = {
+    "waiting": "each command and public call in a new process, after an install and again, and its longest silence",
     "drawing": "one frame, against a plain copy of its array",
     "pictures": "a step with pictures, against upstream's with rendering",
     "vectors": "a step with vectors, against the bare engine",

@@ -47,7 +47,7 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextlib.contextmanager
-def _serving() -> Iterator[str]:
+def serving() -> Iterator[str]:
     """In a process of its own, so that its CPU time is not counted as ours."""
     with _Server(("127.0.0.1", 0), _Handler) as server:
         process = multiprocessing.get_context("fork").Process(target=server.serve_forever, daemon=True)
@@ -70,7 +70,7 @@ def _run(url: str, latency: float, game: str, episodes: int) -> tuple[int, float
 def rows(games: Sequence[str]) -> Iterator[Row]:
     # Where all seats are the model's and move at once, no opponent's thinking is counted as ours.
     chosen = [name for name in games if not (game := resolve(name).create()).engines and game.protocol.seats is None]
-    with _serving() as url:
+    with serving() as url:
         for game in chosen[:2]:
             _run(url, 0, game, 1)  # imports, compiles and fills caches
             calls, seconds, cpu = _run(url, LATENCY, game, 10)

@@ -88,12 +88,11 @@ def decisions(folder):
 
 
 def test_the_readme_s_python_needs_no_key(capsys):
-    first, *others = blocks(ROOT / "README.md", "python")
-    exec(first, {})
-    assert f"# {capsys.readouterr().out.strip()}:" in first
-    for snippet in others:
-        exec(snippet, {})
+    team, batch = blocks(ROOT / "README.md", "python")
+    exec(team, {})
     assert "player_0" in capsys.readouterr().out
+    exec(batch, {})
+    assert f"# {capsys.readouterr().out.strip()}:" in batch
 
 
 def test_the_readme_s_commands(hosted_model):
@@ -182,3 +181,9 @@ def test_vlm_against_oracle():
     with serve() as server:
         lines = example("vlm_against_oracle.py", server.spec())
     assert lines[-2] in ("player_0 return: -1.0", "player_0 return: 0.0") and server.bodies
+
+
+def test_no_install_goes_by_the_name_of_the_package():
+    """It is not on PyPI, so that name could fetch a stranger's code."""
+    files = [*PAGES, ROOT / "Makefile", *ROOT.glob("[aemv]*/**/*.py")]
+    assert [file.name for file in files if re.search(r"install ['\"]?vsenvs", file.read_text(encoding="utf-8"))] == []

@@ -11,6 +11,8 @@ from typing import TypeVar
 import platformdirs
 from filelock import FileLock
 
+from vsenvs.waiting import first_use
+
 Content = TypeVar("Content")
 _UNUSABLE = (OSError, ValueError, zlib.error)
 SOLVED = "solved-games"
@@ -40,7 +42,8 @@ def cached(name: str, compute: Callable[[], bytes], read: Callable[[bytes], Cont
             path.parent.mkdir(parents=True, exist_ok=True)
             stack.enter_context(FileLock(f"{path}.lock"))
             return read(path.read_bytes())
-        data = compute()
+        with first_use("Working out a game"):
+            data = compute()
         with contextlib.suppress(OSError):
             if solved:
                 _make_room(path.parent, len(data))

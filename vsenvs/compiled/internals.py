@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from vsenvs.cache import write_whole
-from vsenvs.compiled.notice import note_compiling
+from vsenvs.waiting import first_use
 
 OPTIONS = {"nogil": True, "error_model": "numpy"}
 _PROBED = np.dtype([("first", "i1"), ("second", "i8")], align=True)
@@ -110,12 +110,12 @@ def _naming_compiler() -> type:
 
     class NamingCompiler(Compiler):
         def compile_extra(self, function: Any) -> Any:
-            note_compiling()
             name, collecting = function.__qualname__, gc.isenabled()
             gc.disable()  # it would take a tenth of the time, and find next to nothing
             function.__qualname__ = f"{name}_{_digest(self.state.args)}"
             try:
-                return super().compile_extra(function)
+                with first_use("Compiling a game"):
+                    return super().compile_extra(function)
             finally:
                 function.__qualname__ = name
                 if collecting:

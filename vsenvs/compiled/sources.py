@@ -10,8 +10,8 @@ from typing import Any
 
 # Parsing the files instead would add a tenth of a second to every start. A test holds this to what the parser finds.
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILINE)
-_NO_RULES = {"vsenvs.protocol"}
-"""It only declares records, so compiled code can take nothing from it."""
+_NO_RULES = {"vsenvs.protocol", "vsenvs.waiting"}
+"""Compiled code can take nothing from these."""
 
 
 def source_digest(function: Callable[..., Any]) -> str:

@@ -85,6 +85,11 @@ class GameEnv:
     def _steps_in_a_cycle(self) -> int:
         return 1
 
+    @property
+    def game(self) -> Game[Any]:
+        """The `vsenvs.Game`, which has the options and the layouts of the observations."""
+        return self._game
+
     def seat(self, name: str) -> Seat:
         """The `vsenvs.Seat` of this name, which is what a policy factory takes."""
         return Seat(self._episode, self._observer, self._episode.index(name))
