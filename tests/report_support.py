@@ -7,7 +7,9 @@ import re
 import shutil
 
 import vsagents
-from vsagents.report.contents import run_tables
+from vsagents.report.sections.task_table import task_table
+from vsagents.report.summary import summary
+from vsagents.tasks import TASKS
 from vsagents.tasks.results import RunResults
 
 HOSTILE = (
@@ -43,11 +45,19 @@ def replay_file(path):
     return json.loads(path.read_text().partition(", ")[2].removesuffix(");\n"))
 
 
+def _replay_list(page):
+    return json.loads(re.search(r'id="replay-list"[^>]*>(.*)</script>', page.read_text())[1])
+
+
+def replay_parts(page):
+    """Those that the menu lists for the page's first run."""
+    return _replay_list(page)["runs"][0]["parts"]
+
+
 def replay_units(page, part):
-    """The entries and the units of a part of the page's first run."""
-    listed = json.loads(re.search(r'id="replay-list"[^>]*>(.*)</script>', page.read_text())[1])
-    folder = page.parent / listed["folder"]
-    (name,) = (each["file"] for each in listed["runs"][0]["parts"] if each["name"].startswith(part))
+    """The entries and the units of one of them."""
+    folder = page.parent / _replay_list(page)["folder"]
+    (name,) = (each["file"] for each in replay_parts(page) if each["name"].startswith(part))
     entries = replay_file(folder / f"{name}.js")
     return entries, [replay_file(folder / f"{each['file']}.js")["units"][str(each["index"])] for each in entries]
 
@@ -71,6 +81,11 @@ def chromium():
         yield browser
 
 
-def printed_tables(results):
-    """Those that a command prints for these results."""
-    return list(run_tables(RunResults.of(results)))
+def printed_table(results):
+    """The one that a command prints for these results."""
+    return summary(RunResults.of(results))
+
+
+def task_tables(results):
+    """The report's table of each task, with all its columns and notes."""
+    return [task_table(TASKS[name], each) for name, each in RunResults.of(results).tasks.items()]

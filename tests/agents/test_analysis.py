@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import vsagents
-from report_support import HOSTILE, Scripted, journal, printed_tables, replay_file
+from report_support import HOSTILE, Scripted, journal, replay_file, task_tables
 from vsagents.analysis.facts import accuracy_by_fact
 from vsagents.cli import run as command
 from vsagents.episodes import review
@@ -129,7 +129,7 @@ def test_only_a_game_that_is_not_competitive_has_the_note_on_against():
     noted = []
     for change in ({}, {"family": "mixed-motive"}, {"opponent": None}):
         row |= change
-        noted.append(any("never retaliates" in note for note in printed_tables(results)[0].notes))
+        noted.append(any("never retaliates" in note for note in task_tables(results)[0].notes))
     assert noted == [False, True, False]
 
 
@@ -185,7 +185,7 @@ def test_a_journal_that_does_not_replay_gives_a_reason(tmp_path):
     lines = journal(run, KUHN, 0)
     next(line for line in lines if line["type"] == "step")["rewards"] = [5, -5]
     (run / "units" / KUHN / "00000.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
-    assert "cannot play the episodes again" in str(printed_tables(vsagents.load_results(run))[0].notes)
+    assert "cannot play the episodes again" in str(task_tables(vsagents.load_results(run))[0].notes)
     assert "does not play out" in why(run)["Not analysed"].notes[0]
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import vsagents
 from network_support import save_network
-from report_support import printed_tables, replay_file
+from report_support import replay_file, task_tables
 from stored_support import journals
 from vsagents.anchors import measuring
 from vsagents.episodes import batched
@@ -14,6 +14,7 @@ from vsagents.tasks.episodes.unit import EpisodeUnit
 from vsenvs.registry import registered
 
 
+@pytest.mark.slow_for("pong", "overcooked_classic", "breakthrough", "kaz")
 @pytest.mark.parametrize("game", [name for name in registered() if name != "mpe"])
 def test_the_batch_writes_the_very_journals_of_the_loop(game, tmp_path, monkeypatch, no_page):
     agents, alone = [save_network(tmp_path / "n.safetensors", game), "random"], []
@@ -67,6 +68,6 @@ def test_the_return_is_told_and_saved_before_its_anchors_are_measured(task, tmp_
         vsagents.evaluate("oracle", "kuhn_poker", **arguments)
     early = saved[0][task]["games"]["kuhn_poker"]
     assert not saved[0]["complete"] and f"is {early['unscored_return']:z.2f}" in capsys.readouterr().err
-    assert "no anchors yet" in printed_tables(vsagents.load_results(tmp_path / "run"))[0].rows[0][0]
+    assert "no anchors yet" in task_tables(vsagents.load_results(tmp_path / "run"))[0].rows[0][0]
     results = vsagents.evaluate("oracle", "kuhn_poker", **arguments)
     assert results["complete"] and results[task]["games"]["kuhn_poker"]["return"] == early["unscored_return"]

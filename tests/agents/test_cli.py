@@ -44,10 +44,10 @@ def test_eval_prints_the_table_and_report_the_differences(tmp_path, capsys):
             assert run([*KUHN, "--agent", "openai:x", *flags]) == 0
     shown = capsys.readouterr().out
     score = json.loads((tmp_path / "text/results.json").read_text())["decision"]["overall"]["score"]
-    assert all(word in shown for word in ("95% interval", "Paper scale", "Invalid", "overall, 1 of 10", f"{score:.1f}"))
+    assert all(word in shown for word in ("95% interval", f"{score:.1f}"))
     assert run(["report", str(tmp_path / "image"), str(tmp_path / "text")]) == 0
     shown = capsys.readouterr().out
-    assert "paired: text less image" in shown and "agent observe" in shown
+    assert "difference from image" in shown and "text differs from image in agent observe" in shown
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import re
 import pytest
 
 import vsagents
-from report_support import printed_tables
+from report_support import task_tables
 from servers import Scripted, by_hash, completion, in_order, offered, serve, words_of
 from stored_support import manifest
 from vsagents import Reply, Request
@@ -72,21 +72,21 @@ def test_invalid_moves_are_counted_by_cause_and_flagged(tmp_path):
         results = kuhn(Scripted([reply]), tmp_path / fault)
         shares = {name: row(results)[name] for name in ("invalid", "wrong", "cut_off", "refused")}
         assert shares == {"invalid": 1, "wrong": 0, "cut_off": 0, "refused": 0} | {fault: 1}
-        assert printed_tables(results)[0].rows[0][0] == "kuhn_poker !"
+        assert task_tables(results)[0].rows[0][0] == "kuhn_poker !"
     assert not row(kuhn(Scripted(["?", "BET"]), tmp_path / "mended"))["flagged"]
 
 
 def test_a_greedy_model_in_a_game_without_chance_is_one_distinct_episode(tmp_path):
     results = vsagents.evaluate(Scripted(["STAY"]), "overcooked", tmp_path, episodes=3, observe="none")
     assert row(results, "overcooked")["distinct"] == 1
-    assert "the same in all 3 episodes" in printed_tables(results)[0].text_rows[0]
+    assert "the same in all 3 episodes" in task_tables(results)[0].text_rows[0]
 
 
 def test_a_lost_hanabi_game_scores_0_and_still_shows_its_fireworks(tmp_path):
     results = vsagents.evaluate("random", "hanabi", tmp_path, episodes=10)
     built = row(results, "hanabi")["events"]["firework"]
     assert row(results, "hanabi")["return"] == 0 < built
-    assert f'"firework" happened {built:.1f} times' in str(printed_tables(results)[0].notes)
+    assert f'"firework" happened {built:.1f} times' in str(task_tables(results)[0].notes)
 
 
 def always_bet(seat):

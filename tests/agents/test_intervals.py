@@ -8,7 +8,7 @@ import pytest
 
 import vsagents
 from benchmarks import intervals as benchmark
-from report_support import printed_tables
+from report_support import printed_table, task_tables
 from support import game_of
 from vsagents.anchors import traits
 from vsagents.anchors.scale import Scale
@@ -48,6 +48,7 @@ def test_random_hanabi_in_crossplay_is_not_certain(tmp_path):
         assert cell["return_low"] == cell["return"] == 0 and 10 < cell["return_high"] < 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["hanabi", "overcooked"])
 def test_real_agents_of_mixed_skill_are_covered(game, monkeypatch):
     monkeypatch.setattr(benchmark, "RUNS", 200)
@@ -55,6 +56,7 @@ def test_real_agents_of_mixed_skill_are_covered(game, monkeypatch):
     assert all(row.met for row in benchmark.rows([game]))
 
 
+@pytest.mark.quick_for("kuhn_poker")
 @pytest.mark.parametrize("game", ["hanabi", "monster_hunt", "kuhn_poker"])
 def test_the_traits_that_ship_are_those_that_are_measured(game):
     setting = Setting.of(game)
@@ -68,12 +70,13 @@ def test_a_rule_that_never_looks_scores_what_blind_says(tmp_path):
     assert all(shipped_traits(Setting.of(game)) for game in GAMES)
 
 
+@pytest.mark.slow
 def test_a_steady_team_is_printed_as_such_and_its_interval_stays_within_reason(tmp_path):
     results = vsagents.crossplay(["heuristic", "oracle"], "overcooked,overcooked_classic", tmp_path, episodes=6)
     usual, classic = (game["matrix"] for game in results["crossplay"]["games"].values())
     assert usual[1][1]["return_low"] < usual[1][1]["return_high"] == 60, "no team is known to earn more"
     assert 200 < classic[0][0]["return_low"] < classic[0][0]["return"] == 240 < classic[0][0]["return_high"] < 280
-    assert "240.00 (the same in all 6 episodes)" in str([table.text_rows for table in printed_tables(results)])
+    assert "240.00 (the same in all 6 episodes)" in str(printed_table(results).text_rows)
 
 
 def test_episodes_are_the_same_only_if_each_seat_and_start_was_repeated():
@@ -92,7 +95,7 @@ class OneAnswer(vsagents.Model):
 def test_one_answer_to_every_question_is_flagged_and_repeat_counts_only_where_there_is_a_last_move(tmp_path):
     options = {"tasks": "reasoning", "samples": 200}
     constant = vsagents.evaluate(OneAnswer(), "kuhn_poker", tmp_path / "one", observe="text", **options)
-    (table,) = printed_tables(constant)
+    (table,) = task_tables(constant)
     assert table.rows[0][0] == "kuhn_poker !" and "got the same answer" in str(table.notes)
     row = vsagents.evaluate("random", "kuhn_poker", tmp_path / "random", **options)["reasoning"]["games"]["kuhn_poker"]
     asked = [each for each in itertools.islice(vsagents.questions("kuhn_poker", "reasoning"), 200) if each.last]
@@ -165,7 +168,7 @@ def test_a_note_stands_beside_pong_on_the_paper_s_scale(tmp_path):
     assert paper_score(won | {"left_points": 2}, 500) > paper_score(won | {"left_points": 0}, 300)
     results = vsagents.evaluate("random", "pong,kuhn_poker", tmp_path, episodes=1)
     (section,) = published_sections(open_runs([tmp_path]))
-    for words in (printed_tables(results)[0].notes, section.tables[0].notes, [section.about]):
+    for words in (task_tables(results)[0].notes, section.details[0].notes, [section.about]):
         (note,) = (each for each in words if "steps survived" in each)
         assert "in pong" in note
 

@@ -88,6 +88,7 @@ def test_a_composite_is_shown_when_asked_for_or_when_there_is_nothing_else(data,
     assert words_of(asked.requests[1].messages) == f"<picture>\n{mementos.description_prompt(composite=True)}"
 
 
+@pytest.mark.slow
 def test_large_pictures_shrink_until_a_request_fits(data):
     noise = np.random.default_rng(0).integers(256, size=(1500, 2400, 3), dtype=np.uint8)
     for number in range(9):
@@ -273,9 +274,9 @@ def test_a_model_that_worsens_with_length_is_found_to_snowball(tmp_path, capsys)
     assert "object F1 falls with more frames" in [row["analysis"] for row in section["analysis_rows"] if row["found"]]
     assert run(["report", str(tmp_path)]) == 0
     shown = capsys.readouterr().out
-    assert "object F1 falls with more frames" in shown and "Shuffled" not in shown
-    assert "Recall" in shown.splitlines()[1]
-    assert all(title in (tmp_path / "report.html").read_text() for title in ("Scores by length", "Failure analyses"))
+    assert "Recall" in shown and "more frames" not in shown
+    page = (tmp_path / "report.html").read_text()
+    assert all(text in page for text in ("Scores by length", "object F1 falls with more frames: the correlation"))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import Annotated
 import pytest
 
 import vsagents
-from report_support import printed_tables, replay_file
+from report_support import replay_file, task_tables
 from vsagents.log.records import MarkedResult
 from vsagents.models.chat import conversation
 from vsagents.stats.intervals import Estimate
@@ -84,6 +84,6 @@ def test_a_new_measure_of_episodes_needs_no_change_outside_its_task(tmp_path, mo
     monkeypatch.setitem(TASKS, Timed.name, Timed())
     results = vsagents.evaluate("random", "kuhn_poker", tmp_path, episodes=24, concurrency=1)
     assert results["decision"]["games"]["kuhn_poker"]["longest"] == results["decision"]["overall"]["longest"] == 3
-    (table,) = printed_tables(results)
+    (table,) = task_tables(results)
     assert table.text_rows[0][table.columns.index("Longest")] == "3.0" and "Longest: the most steps." in table.notes[0]
     assert "The longest episode." in (tmp_path / "report.html").read_text(encoding="utf-8")

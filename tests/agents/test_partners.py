@@ -118,7 +118,8 @@ def test_a_partner_whose_reply_is_no_better_than_random_play_has_no_score(declar
     row = json.loads((tmp_path / "results.json").read_text())["partners"]["games"]["stones"]
     assert row["by_partner"]["oracle"]["score"] is None and row["score"] == row["by_partner"]["heuristic"]["score"]
     printed = capsys.readouterr().out
-    assert "Left out of the score in stones" in printed and "Beside each partner in stones" in printed
+    assert "Left out of the score in stones" in printed
+    assert "Beside each partner in stones" in vsagents.write_report(tmp_path, tmp_path / "t.md").read_text()
 
 
 def test_such_a_run_is_rescored_and_exported(declare, tmp_path):

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 import vsagents
-from report_support import printed_tables
 from vsagents.anchors import measuring, store
 from vsagents.episodes.setting import Setting
 from vsagents.log.folder import RunFolder
+from vsagents.report.contents import contents
+from vsagents.report.run import open_runs
 from vsagents.stats.ratings import Bout, groups, rate, share_of
 
 pytestmark = pytest.mark.usefixtures("no_page")
@@ -96,7 +97,8 @@ def test_players_that_no_games_connect_are_apart():
 
 def crossplay(agents, out, game="tic_tac_toe", **options):
     results = vsagents.crossplay(agents, game, out, progress=False, concurrency=1, **options)
-    return results["crossplay"]["games"][game], " ".join(printed_tables(results)[-1].notes)
+    section, *_ = contents(open_runs([out]), {})
+    return results["crossplay"]["games"][game], " ".join(note for table in section.details for note in table.notes)
 
 
 def copy_of(name):

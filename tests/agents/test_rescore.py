@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -95,6 +96,20 @@ def test_the_command_and_what_it_refuses(parsed, tmp_path, capsys):
     assert "Episodes stay as they were played" in capsys.readouterr().out
     for taken in (out, folder, f"{folder}/inner"):
         assert run(["rescore", folder, f"--out={taken}"]) == 2 and "new or empty" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("stage", ["load_results", "report_run"])
+@pytest.mark.parametrize(("out", "stop"), [("new/again", signal.SIGTERM), ("empty", signal.SIGINT)])
+def test_a_stopped_rescore_leaves_nothing(tmp_path, monkeypatch, stage, out, stop):
+    def stopped(*_):
+        assert signal.getsignal(stop) is not signal.SIG_DFL, "it would end the process with no tidying"
+        signal.raise_signal(stop)
+
+    (tmp_path / "empty").mkdir()
+    monkeypatch.setattr(f"vsagents.jobs.rescore.job.{stage}", stopped)
+    with pytest.raises(KeyboardInterrupt):
+        vsagents.rescore(Path(__file__).parents[1] / "data/release_087a43b/finished/served", tmp_path / out)
+    assert list(tmp_path.rglob("*")) == [tmp_path / "empty"]
 
 
 def test_other_questions_are_never_marked_with_the_stored_replies(parsed, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 import vsagents
 from network_support import row_of, save_network, save_seeds
-from report_support import printed_tables
+from report_support import task_tables
 from vsagents.cli import run
 from vsagents.report.run import open_runs
 from vsagents.report.sections.leaderboard import leaderboard
@@ -29,7 +29,7 @@ def test_a_folder_is_one_agent_whose_first_seed_plays_what_it_would_alone(tmp_pa
     assert (row["seeds"], row["episodes"], alone["seeds"], "by_seed" in alone) == (3, 60, 1, False)
     assert row["by_seed"][f"{spec}/0.safetensors"].items() <= alone.items()
     assert row["score"] == pytest.approx(np.mean([each["score"] for each in row["by_seed"].values()]), abs=2e-3)
-    notes = [" ".join(printed_tables(vsagents.load_results(tmp_path / name))[0].notes) for name in "ab"]
+    notes = [" ".join(task_tables(vsagents.load_results(tmp_path / name))[0].notes) for name in "ab"]
     assert ["One seed" in each for each in notes] == [False, True]
     assert row_of(spec, tmp_path / "a", episodes=30) == row_of(spec, tmp_path / "c", episodes=30)
 
@@ -98,6 +98,7 @@ def always_pass(seat):
     return lambda observation: "PASS"
 
 
+@pytest.mark.slow
 def test_a_suite_of_your_own_has_each_seed_as_a_partner_and_anchors_of_its_own(tmp_path):
     spec = save_seeds(tmp_path / "n", "kuhn_poker", 2, likes=["PASS"])
     row = row_of("oracle", tmp_path / "run", "partners", partners=[spec, "maniac", always_pass], episodes=2)

@@ -75,7 +75,7 @@ def test_a_strip_shows_the_chosen_episode(runs, tmp_path):
     [
         ("a.pdf", {"table": "leaderboard"}, "use --figure"),
         ("a.tex", {"figure": "ratings"}, "--figure is for .pdf"),
-        ("a.png", {}, r"vsenvs\[figures\]"),
+        ("a.png", {}, r"\[figures\]"),
     ],
 )
 def test_what_cannot_be_drawn_is_refused(runs, tmp_path, monkeypatch, out, options, message):

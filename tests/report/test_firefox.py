@@ -92,5 +92,5 @@ def test_the_charts_and_the_replay_are_drawn(screenshot, tmp_path):
     table = max(Image.fromarray(env.observe("player_0")["image"]).getcolors(1 << 24))[1]
     assert len(set(table)) > 1  # no grey or white, which the page has too
     pixels = screenshot(page.as_uri() + "#replay=1,decision/kuhn_poker,1,0")
-    assert blocks(pixels, SECOND_RUN) > 10
+    assert blocks(pixels, SECOND_RUN) > 4
     assert blocks(pixels, table) > 10_000

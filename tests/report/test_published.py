@@ -27,7 +27,7 @@ def run(task="decision", figure=21.0, observe="image", **changes):
 
 
 def table_of(*runs):
-    ((table,),) = (section.tables for section in published_sections(runs))
+    ((table,),) = (section.details for section in published_sections(runs))
     return table
 
 

@@ -7,14 +7,16 @@ from pathlib import Path
 import pytest
 
 import vsagents
-from report_support import Scripted, journal, printed_tables, replay_units
-from vsagents.report.contents import compare_runs, contents, terminal_tables
+from report_support import Scripted, journal, replay_units
+from vsagents.report.contents import compare_runs, contents
 from vsagents.report.formats.glossary import meaning_of
 from vsagents.report.run import open_runs
 from vsagents.report.sections.differences import contrast
 from vsagents.report.sections.why import why_section
+from vsagents.report.summary import summaries
 from vsagents.tasks import TASKS
 from vsagents.tasks.mementos.tables import MementosResults, mementos_section
+from vsagents.tasks.results import RunResults
 from vsagents.tasks.rows import headings, legend
 
 QUIET = {"progress": False, "concurrency": 1}
@@ -30,10 +32,6 @@ def sections_of(*folders):
 
 def tables_of(section):
     return {table.title: table for table in (*section.tables, *section.details)}
-
-
-def said(*folders):
-    return " ".join(text for section in contents(open_runs(folders), {}) for text in section.highlights)
 
 
 def unexplained(columns, notes):
@@ -65,7 +63,7 @@ def test_the_other_tables_explain_their_columns(runs, mementos_run):
         *(sections[name] for name in ("Decision", "Mementos", "Failures", "Tokens and cost")),
     ]
     for section in checked:
-        for table in (table for table in section.tables if table.rows):
+        for table in (table for table in (*section.tables, *section.details) if table.rows):
             known = LABELS | PLAIN | ({"Regret"} if "regret is" in section.about else set())
             assert unexplained(table.columns, table.notes) <= known, table.title
 
@@ -76,24 +74,24 @@ def test_means_over_different_games_share_no_row(small):
     overall = [row[0] for row in family.rows if row[0].startswith("overall")]
     assert overall == ["overall, 1 of 10 (set 1)", "overall, 1 of 10 (set 2)"]
     assert {"Set 1 is kuhn_poker.", "Set 2 is coin_dilemma."} <= set(family.notes)
-    assert set(overall) <= set(sections["Decision"].charts[1].rows)
     assert sections["Settings"].tables[0].rows == [["games of decision", "kuhn_poker", "coin_dilemma"]]
-    assert "cover different games" in said(small / "kuhn", small / "coins")
+    assert not sections["Decision"].headlines
 
 
 def test_runs_on_the_same_games_share_their_rows(small):
     sections = sections_of(small / "kuhn", small / "kuhn")
-    assert sections["Decision"].charts[1].rows == ["competitive, 1 game", "overall, 1 of 10"]
+    family = tables_of(sections["Decision"])["Decision, by family"]
+    assert {row[0] for row in family.rows} == {"competitive, 1 game", "overall, 1 of 10"}
     assert not sections["Settings"].tables[0].rows
-    assert "may be chance" in said(small / "kuhn", small / "kuhn")
 
 
 def test_a_game_in_another_setting_has_its_own_row(small):
-    chart = sections_of(small / "kuhn", small / "talk")["Decision"].charts[0]
-    assert [[point.row for point in each.points] for each in chart.series] == [
-        ["kuhn_poker"],
-        ["kuhn_poker (talk 20)"],
-    ] * 2
+    section = sections_of(small / "kuhn", small / "talk")["Decision"]
+    assert [row[0] for row in tables_of(section)["Decision, side by side"].rows] == [
+        "kuhn_poker",
+        "kuhn_poker (talk 20)",
+    ]
+    assert [score.remark.partition(",")[0] for score in section.cards[0].scores] == ["", "Not ranked: talk 20"]
 
 
 @pytest.mark.parametrize(
@@ -118,16 +116,8 @@ def test_prompt_files_that_differ_in_mid_sentence(tmp_path):
     for word in ("boldly", "safely"):
         (prompt := tmp_path / f"{word}.txt").write_text(f"{'Look well. ' * 20}Play {word} now. {'Be brief. ' * 20}")
         vsagents.evaluate(Scripted(), "kuhn_poker", tmp_path / word, episodes=2, observe="none", prompt=prompt, **QUIET)
-    runs = open_runs([tmp_path / "boldly", tmp_path / "safely"])
-    *_, settings = terminal_tables(runs, compare_runs(runs))
+    (settings,) = sections_of(tmp_path / "boldly", tmp_path / "safely")["Settings"].tables
     assert any("Play boldly now" in row[1] and "Play safely now" in row[2] for row in settings.rows)
-
-
-def test_the_top_claims_only_what_the_intervals_show(runs):
-    assert "better than the best rule that never looks in coin_dilemma. In kuhn_poker, the gap between" in said(
-        runs / "oracle"
-    )
-    assert "better than" not in said(runs / "random")
 
 
 class Muddled(Scripted):
@@ -171,14 +161,15 @@ def test_two_crossplay_runs_have_different_titles_and_say_which_had_talk(runs, t
     plan = json.loads((talking / "run.json").read_text())
     (talking / "run.json").write_text(json.dumps(plan | {"settings": plan["settings"] | {"talk": 30}}))
     opened = open_runs([runs / "crossplay", talking])
-    for tables in (contents(opened, {})[0].tables, list(terminal_tables(opened, {}))):
-        assert len({table.title for table in tables}) == len(tables) == 6
-        assert ["up to 30 characters" in " ".join(table.notes) for table in tables] == [False] * 3 + [True] * 3
+    for tables, each in ((contents(opened, {})[0].tables, 3), (list(summaries(opened, {})), 1)):
+        assert len({table.title for table in tables}) == len(tables) == 2 * each
+        assert ["up to 30 characters" in " ".join(table.notes) for table in tables] == [False] * each + [True] * each
 
 
 def test_ratings_beside_partners_say_that_a_run_had_talk():
     results = vsagents.load_results(Path(__file__).parents[1] / "data/release_087a43b/finished/partners")
-    ratings, by_partner, *_ = printed_tables(results | {"settings": {"talk": 20}})
+    talking = RunResults.of(results | {"settings": {"talk": 20}}).tasks["partners"]
+    ((ratings, by_partner),) = (section.tables for section in TASKS["partners"].sections({0: talking}))
     assert ratings.title.startswith("Ratings") and by_partner.title.startswith("Beside each partner")
     assert all("up to 20 characters" in " ".join(table.notes) for table in (ratings, by_partner))
 
@@ -192,9 +183,7 @@ def test_mementos_findings_are_sentences_and_no_sequence_goes_missing_unsaid(mem
     for kind in domain["analyses"]["snowball"].values():
         kind["by_length"] = bands
     section["domains"] = {"large": domain | {"sequences": 15, "missing": 3}, "small": domain}
-    (scores,) = printed_tables(results)
-    assert "Found in large (generated): invented objects go with invented behaviours." in scores.notes
-    _, by_length, analyses = mementos_section({0: ("agent", MementosResults.model_validate(section))}).tables
+    by_length, analyses = mementos_section({0: ("agent", MementosResults.model_validate(section))}).tables
     assert "invented behaviours: the correlation is 0.61, where chance gives 0.00 (p = 0.001)." in analyses.notes[0]
     assert not unexplained(analyses.columns, analyses.notes) - LABELS - PLAIN
     assert "cover 10 of its 15 sequences. They leave out 3 with no description and 2 whose" in by_length.notes[1]

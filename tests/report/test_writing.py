@@ -72,7 +72,7 @@ def test_a_report_that_fails_does_not_fail_the_run(tmp_path, monkeypatch, capsys
 
 def test_crossplay_and_mementos_write_reports(runs, mementos_run):
     assert "Cross-play in coin_dilemma" in (runs / "crossplay" / "report.html").read_text()
-    assert "F1, in percent" in (mementos_run / "report.html").read_text()
+    assert "F1 for objects" in (mementos_run / "report.html").read_text()
 
 
 def test_the_page_has_every_section_and_no_markup_from_a_run(runs, mementos_run, tmp_path):
@@ -86,13 +86,13 @@ def test_the_page_has_every_section_and_no_markup_from_a_run(runs, mementos_run,
         *("Social behaviour", "Failures", "Probes", "Tokens and cost", "Settings", "Replay"),
     ]
     assert sum(tag == "script" and not attributes for tag, attributes in tags) == 5
-    assert not any(tag == "img" or "src" in attributes for tag, attributes in tags)
+    assert {attributes["src"][:23] for _, attributes in tags if "src" in attributes} == {"data:image/jpeg;base64,"}
     assert "{{ 7*7 }}" in page
 
 
 def test_the_tables_hold_the_figures_of_the_results(runs, tmp_path, capsys):
     assert command("report", runs / "oracle", runs / "random", "--out", tmp_path / "tables.CSV") == 0
-    assert "Decision, paired: random less oracle" in capsys.readouterr().out
+    assert "difference from oracle" in capsys.readouterr().out
     rows = list(csv.reader((tmp_path / "tables.CSV").read_text().splitlines()))
     both = [vsagents.load_results(runs / name)["decision"]["games"]["kuhn_poker"] for name in ("oracle", "random")]
     figures = [row[key] for row in both for key in ("score", "low", "high")]
@@ -116,7 +116,7 @@ def test_cost_by_part_adds_up_to_the_run(runs, tmp_path):
 def test_runs_of_one_name_are_told_apart(runs, copy, capsys):
     other = copy("random")
     assert command("report", runs / "random", other.rename(other.with_name("again"))) == 0
-    assert "random (again) less random (random)" in capsys.readouterr().out
+    assert {"(again)", "(random)"} <= set(capsys.readouterr().out.split())
 
 
 @pytest.mark.parametrize(

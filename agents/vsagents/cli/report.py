@@ -5,17 +5,18 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from vsagents.report.contents import compare_runs, terminal_tables
+from vsagents.report.contents import compare_runs
 from vsagents.report.formats.terminal import print_tables
 from vsagents.report.replay.drawing import DRAWN_STEPS
-from vsagents.report.run import open_runs
+from vsagents.report.run import open_folders
 from vsagents.report.sections.why import why_section
-from vsagents.report.writing import chosen_tables, write
+from vsagents.report.summary import summaries
+from vsagents.report.writing import REPORT, chosen_tables, write
 from vsagents.terminal import printable
 
 
 def command(
-    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Run folders.")],
+    folders: Annotated[list[Path], Argument(metavar="DIR...", help="The folders of runs, and of trainings.")],
     out: Annotated[
         Path | None,
         Option(
@@ -39,10 +40,21 @@ def command(
     """Show the results of runs, and how each differs from the first."""
     if out is None and any(each is not None for each in (draw, episode, seat, figure)):
         raise ValueError("--figure, --draw, --episode and --seat need a file to write. Name it with --out.")
-    runs = open_runs(folders, why)
+    runs, trainings = open_folders(folders, why)
     comparisons = compare_runs(runs)
-    chosen = None if table is None else chosen_tables(runs, comparisons, table)
-    written = out and write(runs, comparisons, out, draw, episode, seat, chosen, figure)
-    print_tables(chosen or [*terminal_tables(runs, comparisons), *why_section(runs).tables])
+    chosen = None if table is None else chosen_tables(runs, comparisons, trainings, table)
+    written = out and write(runs, comparisons, out, draw, episode, seat, chosen, figure, trainings)
+    learnt = (each.table() for each in trainings)
+    print_tables(chosen or [*summaries(runs, comparisons), *learnt, *why_section(runs).tables])
     if written:
         print(printable(f"Wrote {written}"))
+    elif not chosen:
+        print(printable(_next_step(folders, why, ranked=bool(comparisons))))
+
+
+def _next_step(folders: list[Path], why: bool, ranked: bool) -> str:
+    if why:
+        return "To see these moves in the replay, add --out why.html."
+    if len(folders) == 1 and (page := folders[0].expanduser() / REPORT).exists():
+        return f"Report: {page}"
+    return "For the page, add --out page.html." + " For the score in each game, add --table leaderboard." * ranked

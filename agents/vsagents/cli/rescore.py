@@ -5,11 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from vsagents.cli.running import show
 from vsagents.jobs.rescore.job import rescore
-from vsagents.report.contents import run_tables
-from vsagents.report.formats.terminal import print_tables
 from vsagents.tasks.results import RunResults
-from vsagents.terminal import printable
 
 
 def command(
@@ -27,6 +25,4 @@ def command(
     Questions get new scores. Episodes stay as they were played, but the command counts the moves in them that
     would now be read differently.
     """
-    results = rescore(run, out, parser=parser, questions=questions)
-    print_tables(run_tables(RunResults.of(results)))
-    print(printable(f"The rescored run is in {out}."))
+    show(RunResults.of(rescore(run, out, parser=parser, questions=questions)), out)

@@ -8,10 +8,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from vsagents.cli.running import show
 from vsagents.policies.human.pages import LOOPBACK
-from vsagents.report.contents import run_tables
-from vsagents.report.formats.terminal import print_tables
-from vsagents.report.writing import REPORT
 from vsagents.runner import signals
 from vsagents.tasks.results import RunResults, load_results
 from vsagents.terminal import printable
@@ -39,5 +37,4 @@ def command(
         print("Put each participant's id in place of ID. " * link.endswith("=ID") + "Ctrl-C stops it.", flush=True)
         while True:
             time.sleep(3600)
-    print_tables(run_tables(RunResults.of(load_results(out.expanduser()))))
-    print(printable(f"Report: {out.expanduser() / REPORT}"))
+    show(RunResults.of(load_results(out.expanduser())), out)

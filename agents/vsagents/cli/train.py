@@ -10,7 +10,7 @@ from vsagents.cli.flags import flag, flags_of, read_pairs, switch, with_flag
 from vsagents.jobs.train import train
 from vsagents.policies.spec import read_collection
 from vsagents.report.formats.terminal import print_tables
-from vsagents.tasks.tables import Cell, Figure, Table, count
+from vsagents.report.training import Training
 from vsagents.terminal import printable
 from vsagents.training.folder import CURVE
 
@@ -46,15 +46,8 @@ def command(
         key: read_collection(value) if isinstance(value, str) else value for key, value in changes.items()
     }
     trained = train(game, **arguments)
-    columns = ["Seed", "Steps", "CPU seconds", "Return in training", "Unseen moves predicted"]
-    rows = [_cells(seed, each) for seed, each in trained["seeds"].items()]
-    print_tables([Table(f"Trained in {game}", columns[: len(rows[0])], rows)])
+    print_tables([Training.open(arguments["out"]).table()])
     if (curve := arguments["out"].expanduser() / CURVE).exists():
         print(printable(f"Curve: {curve}"))
     games = f" --games {shlex.quote(game)}" * (":" in game)
     print(printable(f"To score it: vsenvs eval --agent {shlex.quote(trained['spec'])}{games} --out runs/net"))
-
-
-def _cells(seed: int, trained: dict[str, Any]) -> list[Cell]:
-    cells: list[Cell] = [str(seed), count(trained["steps"]), Figure(trained["seconds"]), Figure(trained["return"], 2)]
-    return [*cells, Figure(trained["agreement"], share=True)] if "agreement" in trained else cells

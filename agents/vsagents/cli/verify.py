@@ -12,9 +12,9 @@ from vsagents.jobs.verify.job import excuses, is_current, verify
 from vsagents.jobs.verify.units import Mismatch
 from vsagents.log.records import Manifest
 from vsagents.policies.baseline import KEY
-from vsagents.report.contents import run_tables
 from vsagents.report.formats.terminal import print_tables
 from vsagents.report.run import Run, open_runs
+from vsagents.report.summary import summary
 from vsagents.terminal import printable
 
 _SHOWN_OPTIONS = (
@@ -49,13 +49,13 @@ def command(
     except Mismatch as found:
         print(printable(f"Not verified. {found}{excuses(manifest)}"))
         raise Exit(1) from None
+    print_tables([summary(opened.results)])
     print(f"Verified: every episode and question follows from its journal ({opened.results.units.finished:,} in all).")
     print(printable(f"{_players(manifest)}{_coverage(opened)}"))
     for each in unproved:
         print(printable(f"This cannot prove {each}."))
     if not is_current(manifest):
-        print("results.json was not compared, as it is from another release. These scores follow today:")
-        print_tables(run_tables(opened.results))
+        print("results.json was not compared, as it is from another release. The scores above follow today.")
 
 
 def _players(run: Manifest) -> str:

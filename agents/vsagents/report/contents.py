@@ -3,18 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from vsagents.log.folder import game_of, task_of
 from vsagents.report.run import Run, having, tasks_of
 from vsagents.report.sections import usage
+from vsagents.report.sections.cards import game_cards
 from vsagents.report.sections.differences import differences_table, paired_table
 from vsagents.report.sections.published import published_sections
 from vsagents.report.sections.scores import score_section
+from vsagents.report.sections.seeds import seeds_section
 from vsagents.report.sections.task_table import task_table
+from vsagents.report.standings import standings
+from vsagents.report.training import Training, training_section
 from vsagents.tasks import TASKS
 from vsagents.tasks.compare import Comparison, compare
 from vsagents.tasks.mementos.tables import mementos_section
-from vsagents.tasks.results import RunResults
 from vsagents.tasks.sections import FAILURES_TITLE, PROBES_TITLE, Section
-from vsagents.tasks.tables import Table
+from vsagents.tasks.study import roster
+from vsagents.tasks.tables import Link, Table
 
 _ABOUT = {
     FAILURES_TITLE: "Replies that could not be used, and mistakes that a game can name. The replay jumps to each.",
@@ -35,29 +40,6 @@ def compare_runs(runs: Sequence[Run]) -> dict[int, Comparison]:
     }
 
 
-def run_tables(results: RunResults, named: bool = False) -> Iterator[Table]:
-    """What a terminal shows of one run. It ends on the scores. With `named`, every title says which run it is of."""
-    for name, each in results.tasks.items():
-        own = (section for section in TASKS[name].sections({0: each}) if section.title == TASKS[name].title)
-        yield from (table for section in own for table in section.tables)
-    yield from (task_table(TASKS[name], each) for name, each in results.tasks.items())
-    if results.crossplay:
-        yield from results.crossplay.section(results.talk, results.agent if named else None).tables
-    if results.study:
-        yield from results.study.section(results.agent).tables
-    if results.mementos:
-        yield from results.mementos.tables(results.agent)
-    yield from usage.rescore_tables(results)
-
-
-def terminal_tables(runs: Sequence[Run], comparisons: Mapping[int, Comparison]) -> Iterator[Table]:
-    for run in runs:
-        yield from run_tables(run.results, _several_crossplays(runs))
-    for comparison, settings in zip(comparisons.values(), _differences(runs, comparisons), strict=True):
-        yield from (paired_table(comparison, task) for task in comparison.tasks)
-        yield settings
-
-
 def _several_crossplays(runs: Sequence[Run]) -> bool:
     return sum(bool(run.results.crossplay) for run in runs) > 1
 
@@ -67,9 +49,12 @@ def _differences(runs: Sequence[Run], comparisons: Mapping[int, Comparison]) -> 
     return [differences_table(evaluated[0], runs[place], comparison) for place, comparison in comparisons.items()]
 
 
-def contents(runs: Sequence[Run], comparisons: Mapping[int, Comparison]) -> list[Section]:
+def contents(
+    runs: Sequence[Run], comparisons: Mapping[int, Comparison], trainings: Sequence[Training] = ()
+) -> list[Section]:
     """A task's own sections join those of the same title, and any others stand before the failures."""
-    scores, shared = list(_scores(runs, comparisons)), _shared(runs, comparisons)
+    scores = [*_tasks(runs, comparisons), seeds_section(runs), training_section(trainings), *_others(runs)]
+    shared = _shared(runs, comparisons)
     own = [section for task in tasks_of(runs) for section in task.sections(having(runs, task))]
     known = {section.title for section in (*scores, *shared)}
     new, joining = ([each for each in own if (each.title in known) is wanted] for wanted in (False, True))
@@ -79,14 +64,30 @@ def contents(runs: Sequence[Run], comparisons: Mapping[int, Comparison]) -> list
     return [section for section in joined.values() if section.tables or section.details]
 
 
-def _scores(runs: Sequence[Run], comparisons: Mapping[int, Comparison]) -> Iterator[Section]:
-    yield from (score_section(task, runs, comparisons) for task in tasks_of(runs) if not task.probe)
+def _tasks(runs: Sequence[Run], comparisons: Mapping[int, Comparison]) -> list[Section]:
+    """The games' cards have all the tasks of one run, or the first task of several."""
+    tasks = [task for task in tasks_of(runs) if not task.probe]
+    ranked = {task.name: standings(runs, task) for task in tasks if len(having(runs, task)) > 1}
+    several = sum(bool(run.results.tasks) for run in runs) > 1
+    carded = (tasks or tasks_of(runs))[: 1 if several else None]
+    sections = [score_section(task, runs, comparisons, ranked.get(task.name), task in carded) for task in tasks]
+    cards = game_cards(runs, carded, ranked, several)
+    first, *rest = sections or [Section(PROBES_TITLE, _ABOUT[PROBES_TITLE])]
+    return [replace(first, cards=cards), *rest]
+
+
+def _others(runs: Sequence[Run]) -> Iterator[Section]:
     yield from published_sections(runs)
     for place, run in enumerate(runs):
-        if run.results.crossplay:
-            yield run.results.crossplay.section(run.results.talk, run.label if _several_crossplays(runs) else None)
+        if crossplay := run.results.crossplay:
+            pairs = {
+                game: {pair: Link(place, part) for part, pair in run.pairs.items() if game_of(part) == game}
+                for game in crossplay.games
+            }
+            yield crossplay.section(run.results.talk, pairs, run.label if _several_crossplays(runs) else None)
         if run.results.study:
-            yield run.results.study.section(run.label, place)
+            parts = {roster.condition_of(part): Link(place, part) for part in run.plans if task_of(part) == roster.JOB}
+            yield run.results.study.section(run.label, parts)
     yield mementos_section({at: (run.label, found) for at, run in enumerate(runs) if (found := run.results.mementos)})
 
 

@@ -10,7 +10,8 @@ from typing import Any, cast
 from vsagents.episodes.review import admit_own_games, review_all
 from vsagents.episodes.reviewed import Review
 from vsagents.log.folder import RunFolder
-from vsagents.log.records import Json
+from vsagents.log.records import Json, PartPlan
+from vsagents.report.training import Training, is_training
 from vsagents.tasks import TASKS
 from vsagents.tasks.base import Task
 from vsagents.tasks.results import RunResults, agents_episodes, load_results
@@ -29,11 +30,20 @@ class Run:
     @functools.cached_property
     def reviews(self) -> dict[str, Review]:
         """With `why`, of each part in which the run's agents play episodes."""
-        return {
-            part: review_all(self.folder, part)
-            for part in self.folder.manifest.parts
-            if self.why and agents_episodes(part)
-        }
+        return {part: review_all(self.folder, part) for part in self.plans if self.why and agents_episodes(part)}
+
+    @functools.cached_property
+    def plans(self) -> dict[str, PartPlan]:
+        return self.folder.manifest.parts
+
+    @functools.cached_property
+    def pairs(self) -> dict[str, tuple[str, str]]:
+        """In cross-play, the names of the two agents of each part."""
+        if not (crossplay := self.results.crossplay):
+            return {}
+        keys = {part: plan.about["keys"] for part, plan in self.plans.items()}
+        names = dict(zip(dict.fromkeys(key for pair in keys.values() for key in pair), crossplay.agents, strict=True))
+        return {part: (names[first], names[second]) for part, (first, second) in keys.items()}
 
     @property
     def label(self) -> str:
@@ -49,6 +59,13 @@ def having(runs: Sequence[Run], task: Task[Any, Any, AnyRow]) -> dict[int, TaskR
 def tasks_of(runs: Sequence[Run]) -> list[Task[Any, Any]]:
     """Those that any of the runs has."""
     return [task for task in TASKS.values() if having(runs, task)]
+
+
+def open_folders(paths: Sequence[Path], why: bool = False) -> tuple[list[Run], list[Training]]:
+    """Of runs and of trainings, in any order."""
+    trainings = [Training.open(path) for path in paths if is_training(path)]
+    others = [path for path in paths if not is_training(path)]
+    return open_runs(others, why) if others or not trainings else [], trainings
 
 
 def open_runs(paths: Sequence[str | Path], why: bool = False) -> list[Run]:

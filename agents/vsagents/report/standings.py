@@ -50,6 +50,8 @@ class Standings:
     overall: Contest
     counted: Sequence[str]
     """The games that the overall is the mean of. There may be none."""
+    of_benchmark: bool
+    """If the runs have no overall in common, the mean is of what else they share, such as extra games or talk."""
     particulars: Mapping[int, Json]
     """For each run, its seed and the options of its prompt, where they are neither usual nor shared by all."""
     benchmarks: Mapping[int, str]
@@ -71,14 +73,14 @@ def standings(runs: Sequence[Run], task: Task[Any, Any]) -> Standings:
     rows = {game: {place: each.rows[game] for place, each in results.items() if game in each.rows} for game in games}
     apart = {game: _apart(rows[game], entries[game]) for game in games}
     ranked = {game: [place for place in rows[game] if place not in apart[game]] for game in games}
-    planned = {place: {game for game, one in each.games.items() if one.in_overall} for place, each in results.items()}
-    own = {place: {game for game in planned[place] if place in ranked[game]} for place in results}
-    counted = [] if task.probe else _counted(list(planned.values()), list(own.values()))
-    overall = {
-        place: Mean.of({game: rows[game][place] for game in counted})
-        for place in results
-        if counted and own[place].issuperset(counted)
-    }
+    usual = {place: {game for game, one in each.games.items() if one.in_overall} for place, each in results.items()}
+    counted, finishers = _counted(usual, ranked)
+    shared_games, sharers = _counted({place: set(each.games) for place, each in results.items()}, ranked)
+    if not (of_benchmark := len(finishers) > 1 or len(sharers) < 2):
+        counted, finishers = shared_games, sharers
+    if task.probe:
+        counted, finishers = [], []
+    overall = {place: Mean.of({game: rows[game][place] for game in counted}) for place in finishers}
 
     def gap(game: str, pair: Pair) -> Gap:
         return _gap(*((entries[game][place], _score(rows[game][place])) for place in pair))
@@ -94,7 +96,7 @@ def standings(runs: Sequence[Run], task: Task[Any, Any]) -> Standings:
     named = {place: {game.benchmark for game in each.games.values()} for place, each in results.items()}
     fixed = {place: name for place, names in named.items() if len(names) == 1 and (name := names.pop())}
     best = _contest(overall, {}, overall_leads, {})
-    return Standings(task, labels, contests, best, counted, _particulars(entries), fixed)
+    return Standings(task, labels, contests, best, counted, of_benchmark, _particulars(entries), fixed)
 
 
 def _particulars(entries: Mapping[str, Mapping[int, Entry]]) -> dict[int, Json]:
@@ -133,18 +135,23 @@ def _conditions(entry: Entry) -> Json:
     return entry.conditions | (entry.sight or {})
 
 
-def _counted(planned: Sequence[set[str]], ranked: Sequence[set[str]]) -> list[str]:
-    """Of each run's games and those that all share, the set that compares runs and takes in the most scores.
+def _counted(planned: Mapping[int, set[str]], ranked: Mapping[str, Sequence[int]]) -> tuple[list[str], list[int]]:
+    """The games to take the mean of, and the runs that are ranked in them all.
 
-    The sets are as the runs were planned, so one that is unfinished does not shrink the others' overall.
+    Of each run's games and those that all share, it is the set that compares runs and takes in the most scores. The
+    sets are as the runs were planned, so one that is unfinished does not shrink the others' overall.
     """
-    sets = list(filter(None, planned))
+    sets = list(filter(None, planned.values()))
+
+    def finishers(games: set[str]) -> list[int]:
+        return [place for place, own in planned.items() if games <= {game for game in own if place in ranked[game]}]
 
     def worth(games: set[str]) -> tuple[bool, int, int]:
-        having = sum(games <= each for each in ranked)
+        having = len(finishers(games))
         return having > 1 and bool(games), having * len(games), len(games)
 
-    return in_order(max([*sets, set.intersection(*sets)], key=worth)) if sets else []
+    games = max([*sets, set.intersection(*sets)], key=worth) if sets else set()
+    return in_order(sorted(games)), finishers(games) if games else []
 
 
 def _score(ranked: Row | Mean) -> Estimate:

@@ -202,7 +202,7 @@ class Task(ABC, Generic[TaskResult, TaskInfo, TaskRow]):
     def sections(self, runs: Mapping[int, TaskResults[TaskRow]]) -> Iterator[Section]:
         """What it shows beside its table of scores, for the runs that have it, by their places in the report.
 
-        Sections of one title are joined. The terminal prints the tables of the one that has the task's own title.
+        Sections of one title are joined.
         """
         return iter(())
 

@@ -12,7 +12,7 @@ from pydantic import SerializerFunctionWrapHandler, model_serializer, model_vali
 from vsagents.log.records import OMIT_EMPTY, CountedResult, Json, Record
 from vsagents.stats import intervals
 from vsagents.stats.intervals import Estimate, interval_keys
-from vsagents.tasks.tables import Figure
+from vsagents.tasks.tables import Cell, Figure
 
 INTERVAL = "95% interval"
 ONE_ANSWER = "! Every question got the same answer, so the score does not show what the agent saw"
@@ -170,16 +170,31 @@ class Row(Faults):
     """Where there are several: each one's own estimates, by its name."""
 
     def remarks(self) -> dict[str, object]:
-        """Sentences for under a table, which then names the games where each is true."""
+        """Sentences that must stand beside the score, also in a terminal, with the games where each is true."""
+        return {}
+
+    def asides(self) -> dict[str, object]:
+        """The same for those that only the report's tables have."""
         return {}
 
     def notes(self, game: str) -> Iterator[str]:
-        """Sentences for under this run's own table."""
+        """Sentences for under this run's own table in the report."""
         return iter(())
 
     def caveats(self, game: str) -> list[str]:
-        """Sentences that must stand beside the score in every table."""
+        """Sentences about this game alone that must stand beside the score, also in a terminal."""
         return []
+
+    def companions(self, in_overall: bool) -> dict[str, Cell]:
+        """By heading, the few figures that a terminal prints beside the score."""
+        return {} if self.blind is None else {"Blind": Figure(self.blind)}
+
+    def weak_spot(self, setting: Json) -> tuple[str, int] | None:
+        """A sentence for the game's card in the page, and the number of a unit that shows it.
+
+        `setting` has the game's version and options.
+        """
+        return None
 
     def on_paper_scale(self) -> PaperScore | None:
         return None

@@ -1,11 +1,11 @@
-"""How a task shows its results: as sections of charts and tables. The report lays them out."""
+"""How a task shows its results: as sections of cards, charts and tables. The report lays them out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from vsagents.stats.intervals import Estimate
-from vsagents.tasks.tables import Table
+from vsagents.tasks.tables import Figure, Link, Table
 
 FAILURES_TITLE, PROBES_TITLE = "Failures", "Probes"
 """Of the sections that all tasks share."""
@@ -29,7 +29,7 @@ class Point:
 class Series:
     name: str
     points: Sequence[Point]
-    mark: Literal["run", "random", "blind", "published", "human"] = "run"
+    mark: Literal["run", "blind", "published", "human"] = "run"
     run: int | None = None
     """The place of the run that it belongs to, which gives it a colour and a lane in each row."""
 
@@ -79,17 +79,53 @@ class Plot:
 
 
 @dataclass(frozen=True)
+class Curves:
+    """Lines of one figure against another."""
+
+    title: str
+    axes: tuple[str, str]
+    """The names of the horizontal one and the vertical one."""
+    curves: Sequence[tuple[str, Sequence[tuple[float, float]]]]
+    """Each one's name and points."""
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Score:
+    """A figure at the top of the page."""
+
+    name: str
+    figure: Figure
+    link: Link | None = None
+    bar: bool = False
+    """Whether it is on a scale from 0 to 100, and so is drawn too."""
+    blind: float | None = None
+    remark: str = ""
+    remark_link: Link | None = None
+
+
+@dataclass(frozen=True)
+class Card:
+    """A game at the top of the page, with a picture from one of the parts that its scores link to."""
+
+    title: str
+    scores: Sequence[Score]
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class Section:
     title: str
     about: str = ""
     tables: Sequence[Table] = ()
-    charts: Sequence[Chart | Plot] = ()
+    charts: Sequence[Chart | Plot | Curves] = ()
     details: Sequence[Table] = ()
-    """Tables that the page keeps folded until they are asked for."""
-    opening: int = 0
-    """How many of the tables a page sets before the charts."""
-    highlights: Sequence[str] = ()
-    """Sentences for the top of the page. Each only restates figures of this section."""
+    """Tables that the page keeps folded until they are asked for, such as those whose figures a card or a chart has."""
+    opening: str = ""
+    """For the top of the page: what its scores there mean."""
+    headlines: Sequence[Score] = ()
+    """Its scores over all the games."""
+    cards: Sequence[Card] = ()
 
     def joined(self, other: "Section") -> "Section":
         """With the content of another that has its title."""
@@ -98,15 +134,6 @@ class Section:
             tables=[*self.tables, *other.tables],
             charts=[*self.charts, *other.charts],
             details=[*self.details, *other.details],
-            highlights=[*self.highlights, *other.highlights],
+            headlines=[*self.headlines, *other.headlines],
+            cards=[*self.cards, *other.cards],
         )
-
-
-@dataclass(frozen=True)
-class Headline:
-    """A score on a run's card, at the top of the page."""
-
-    title: str
-    meaning: str
-    score: Estimate
-    covers: str

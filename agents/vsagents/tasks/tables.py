@@ -1,8 +1,8 @@
 """A table of words and numbers. A number stays one until the format that shows it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from vsagents.stats.intervals import Estimate
@@ -80,12 +80,34 @@ def count(value: float | None) -> Figure:
 
 
 def rating_cells(rating: Rating) -> list[Cell]:
-    """A rating and its interval, which has no upper end for a player that won every game."""
+    """A rating and its interval, in a cell each."""
+    return [Figure(rating.rating, 0), _open_interval(rating) or rating_figure(rating).interval]
+
+
+def rating_figure(rating: Rating) -> Figure:
+    if words := _open_interval(rating):
+        return Figure(rating.rating, 0, marks=f"({words})")
+    return Figure(rating.rating, 0, rating.rating_low, rating.rating_high)
+
+
+def _open_interval(rating: Rating) -> str:
+    """In words. There is no upper end for a player that won every game."""
     low, high = rating.rating_low, rating.rating_high
-    if low is None or high is None:
-        limit = "any" if low == high else f"{high:z.0f} or less" if low is None else f"{low:z.0f} or more"
-        return [Figure(rating.rating, 0), limit]
-    return [Figure(rating.rating, 0), Figure(None, 0, low, high)]
+    if low is not None and high is not None:
+        return ""
+    return "any" if low == high else f"{high:z.0f} or less" if low is None else f"{low:z.0f} or more"
+
+
+@dataclass(frozen=True)
+class Link:
+    """A place in the page's replay."""
+
+    run: int
+    """By its place in the report."""
+    part: str
+    index: int | None = None
+    """Of an episode or a question. By default the part's first."""
+    step: int = 0
 
 
 @dataclass(frozen=True)
@@ -102,6 +124,8 @@ class Table:
     """Whether a page shades each figure by its value, as in a matrix."""
     stacked: bool = False
     """Whether each interval goes under its value where a format can do that, to save width."""
+    links: Mapping[tuple[int, int], Link] = field(default_factory=dict)
+    """By row and column: where a click on a cell leads in a page."""
 
     @property
     def text_rows(self) -> list[list[str]]:

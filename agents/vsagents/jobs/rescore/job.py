@@ -1,9 +1,10 @@
 """From a run folder to a new one, in which the same replies are marked again."""
 
+import contextlib
 import json
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from vsagents.policies.spec import as_setting
 from vsagents.prompts.replies import Parser, find_parser
 from vsagents.report.run import open_runs
 from vsagents.report.writing import report_run
+from vsagents.runner import signals
 from vsagents.tasks import TASKS
 from vsagents.tasks.mementos import summary as descriptions
 from vsagents.tasks.mementos.units import DescriptionResult
@@ -67,14 +69,41 @@ def rescore(
             notes.append(f"{part} {'stands as it was played' if stays else 'is left out'}: {cause}.")
     if not read:
         raise ValueError(" ".join(notes))
-    # Built beside its place, so that an error leaves nothing that looks like a run.
-    target.parent.mkdir(parents=True, exist_ok=True)
+    with signals.as_interrupts(), _parents_of(target):
+        existed = target.exists()
+        results = _write(source, target, read, _manifest(manifest, read, notes, as_setting(parser)))
+        try:
+            report_run(RunFolder(target), results)
+        except KeyboardInterrupt:  # or the same command again would find its folder taken
+            shutil.rmtree(target)
+            if existed:
+                target.mkdir()
+            raise
+    return results
+
+
+@contextlib.contextmanager
+def _parents_of(target: Path) -> Iterator[None]:
+    """Makes those that are missing, and takes them away again after an error or an interrupt."""
+    new = [path for path in target.parents if not path.exists()]
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except BaseException:
+        with contextlib.suppress(OSError):
+            for parent in new:
+                parent.rmdir()
+        raise
+
+
+def _write(source: RunFolder, target: Path, read: Mapping[str, Reread], manifest: Manifest) -> Json:
+    """It is built beside its place, so that even a killed process leaves nothing that looks like a run."""
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".rescoring-") as scratch:
         draft = RunFolder(Path(scratch, "run"))
         draft.path.mkdir()
         for part, reread in read.items():
             _copy_part(source, draft, part, reread.results)
-        draft.write(draft.manifest_file.name, _manifest(manifest, read, notes, as_setting(parser)).to_json())
+        draft.write(draft.manifest_file.name, manifest.to_json())
         draft.write("results.json", results := load_results(draft.path))
         if manifest.job == descriptions.JOB and results["complete"]:
             sequences = results[descriptions.JOB]["sequences"]
@@ -82,7 +111,6 @@ def rescore(
         if target.exists():
             target.rmdir()
         draft.path.rename(target)
-    report_run(RunFolder(target), results)
     return results
 
 

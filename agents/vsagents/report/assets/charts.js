@@ -1,5 +1,5 @@
 // A chart is figures along a horizontal scale, in named rows. Each run has a colour, and a lane in each row.
-// A plot is one figure against another.
+// A plot is one figure against another, as spots or as curves.
 "use strict";
 (() => {
   const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
@@ -34,7 +34,6 @@
     if (mark === "run") return solid(colour(`run-${run % 8}`), SHAPES[(run + Math.floor(run / 8)) % 4], 4.5);
     if (mark === "human") return solid(colour("ink"), "rectRot", 5);
     if (mark === "published") return { ...solid(`${colour("soft")}55`, "circle", 3.5), borderWidth: 0 };
-    if (mark === "random") return { ...solid(colour("soft"), "crossRot", 5), borderWidth: 1.5 };
     return { ...solid("transparent", "circle", 5), borderColor: colour("ink"), borderWidth: 1.2 };
   }
 
@@ -139,6 +138,14 @@
     return chart.data.datasets.flatMap((set, place) => (chart.isDatasetVisible(place) ? set.data.map((spot) => [set, spot]) : []));
   }
 
+  const titled = (text) => ({ title: { display: true, text }, grid: { color: colour("line") }, border: { display: false } });
+
+  function scatter(canvas, datasets, options, plugins = []) {
+    canvas.parentNode.style.height = "340px";
+    const usual = { animation: false, maintainAspectRatio: false, layout: { padding: { top: 16, right: 18 } } };
+    new Chart(canvas, { type: "scatter", data: { datasets }, plugins, options: { ...usual, ...options } });
+  }
+
   function drawPlot(canvas, spec, short) {
     const datasets = spec.series.map((series) => ({
       label: short(series.name),
@@ -151,28 +158,33 @@
     const axis = (key, text) => {
       const ends = datasets.flatMap((set) => set.data.flatMap((spot) => spot[key].filter((end) => end !== null)));
       const range = { suggestedMin: Math.min(...ends), suggestedMax: Math.max(...ends) };
-      return { ...range, title: { display: true, text }, grid: { color: colour("line") }, border: { display: false } };
+      return { ...range, ...titled(text) };
     };
     const label = ({ raw, dataset }) => `${dataset.label}: ${raw.x.toFixed(2)}, and its partner ${raw.y.toFixed(2)}`;
-    canvas.parentNode.style.height = "340px";
-    new Chart(canvas, {
-      type: "scatter",
-      data: { datasets },
-      plugins: [crosses],
-      options: {
-        animation: false,
-        maintainAspectRatio: false,
-        layout: { padding: { top: 16, right: 18 } },
-        scales: { x: axis("across", spec.axes[0]), y: axis("up", spec.axes[1]) },
-        plugins: { legend, tooltip: { callbacks: { title: (spots) => spots.map(({ raw }) => raw.name), label } } },
-      },
-    });
+    const scales = { x: axis("across", spec.axes[0]), y: axis("up", spec.axes[1]) };
+    scatter(canvas, datasets, { scales, plugins: { legend, tooltip: { callbacks: { title: (spots) => spots.map(({ raw }) => raw.name), label } } } }, [crosses]);
+  }
+
+  function drawCurves(canvas, spec) {
+    const datasets = spec.curves.map(([label, points], place) => ({
+      label,
+      data: points.map(([x, y]) => ({ x, y })),
+      ...look({ mark: "run", run: place }),
+      showLine: true,
+      borderWidth: 1.5,
+      pointRadius: points.length > 1 ? 0 : 4,
+      pointHitRadius: 8,
+    }));
+    const [x, y] = spec.axes.map(titled);
+    x.ticks = { maxRotation: 0, format: { notation: "compact" } };
+    scatter(canvas, datasets, { scales: { x: { ...x, min: 0 }, y }, plugins: { legend: { display: datasets.length <= 8, position: "bottom", labels: { boxHeight: 0 } } } });
   }
 
   function draw(figure) {
     const spec = JSON.parse(figure.querySelector("script").textContent);
     const canvas = figure.querySelector("canvas");
     Chart.getChart(canvas)?.destroy();
+    if (spec.curves) return drawCurves(canvas, spec);
     (spec.axes ? drawPlot : drawRows)(canvas, spec, shortener(spec.series.map((each) => each.name), room(canvas)));
   }
 

@@ -1,6 +1,6 @@
 // One moment of an episode, or one question, as a panel for each seat. All that was written is set as text.
 "use strict";
-const renderPanels = (() => {
+const { renderPanels, renderTranscript } = (() => {
   const opened = { Reasoning: true, Reply: true, Prompt: false, Values: true };
   const ENDINGS = { length: "cut off at the token limit", refusal: "refused" };
   const figure = (value) => String(Number(Number(value).toFixed(3)));
@@ -123,7 +123,16 @@ const renderPanels = (() => {
     return element("table", "answers", element("thead", "", line("th", "", ["Asked", "Answer", "Truth"])), element("tbody", "", body));
   }
 
-  return (batch, unit, step) =>
+  // All the messages of an episode, each with a link to its step.
+  const renderTranscript = (unit, address) =>
+    unit.moments.flatMap((panels, step) =>
+      panels.filter((panel) => panel.said).map((panel) => {
+        const who = Object.assign(element("a", "", `Step ${step}, ${panel.title}`), { href: address(step), title: panel.who });
+        return Object.assign(element("li", "said", who, element("q", "", panel.said)), { step });
+      }),
+    );
+
+  const renderPanels = (batch, unit, step) =>
     unit.moments[step].map((panel, seat) => {
       const seen = picture(batch, unit.moments.slice(0, step + 1).map((panels) => panels[seat]), unit.sequence);
       const alerts = [
@@ -148,4 +157,6 @@ const renderPanels = (() => {
         element("div", seen.length ? "halves both" : "halves", element("div", "", seen), element("div", "", words)),
       );
     });
+
+  return { renderPanels, renderTranscript };
 })();

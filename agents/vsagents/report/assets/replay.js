@@ -3,6 +3,7 @@
 (() => {
   const $ = (id) => document.getElementById(id);
   const { folder, runs } = JSON.parse($("replay-list").textContent);
+  if (!runs.length) return;
   const KEPT_FILES = 8;
   const MARKS = ["invalid", "mistakes", "blunders"];
   const files = new Map();
@@ -56,7 +57,7 @@
   }
 
   function listParts(run, chosen) {
-    fill($("part"), runs[run].parts.map((part) => marked(part.name, ...MARKS.map((mark) => part[mark]))), chosen);
+    fill($("part"), runs[run].parts.map((part) => marked(part.title, ...part.counts)), chosen);
   }
 
   async function open(run, part, place = 0, step = 0) {
@@ -76,7 +77,10 @@
     $("stage").hidden = $("unit").parentNode.hidden = false;
     $("about").textContent = runs[run].parts[part].about;
     $("remark").textContent = unit.note ?? "";
-    $("facts").textContent = unit.facts.map((fact) => fact.join(": ")).join(" · ");
+    const named = unit.question ? [] : [["for --episode", `${runs[run].parts[part].name}/${entry.index}`]];
+    $("facts").textContent = [...unit.facts, ...named].map((fact) => fact.join(": ")).join(" · ");
+    $("transcript").replaceChildren(...renderTranscript(unit, (at) => address("", at)));
+    $("talk").hidden = !$("transcript").children.length;
     for (const mark of MARKS) $(mark).disabled = !runs[run].parts.some((each) => each[mark]);
     await show(step);
   }
@@ -91,17 +95,26 @@
     // Without this wait, the page would jump at each step while its pictures load.
     await Promise.allSettled(panels.flatMap((panel) => [...panel.querySelectorAll("img")]).map((image) => image.decode()));
     $("panels").replaceChildren(...panels);
+    markSaid();
     const [at, last] = position();
     const entry = now.entries[now.place];
-    const end = entry.outcome === "unfinished" ? `Stopped at step ${at}` : `End, after ${at} steps`;
+    const end = entry.finished ? `End, after ${at} steps` : `Stopped at step ${at}`;
     $("position").value = isEpisode() ? (at < last ? `Step ${at} of ${last}` : end) : `Question ${entry.index}`;
     Object.assign($("slider"), { max: last, value: at });
     if (!timer) remember();
   }
 
+  // The transcript follows the step, and leaves the page where it is.
+  function markSaid() {
+    const lines = [...$("transcript").children];
+    for (const line of lines) line.setAttribute("aria-current", line.step === now.step ? "step" : "false");
+    const first = lines.find((line) => line.step === now.step);
+    if (first) $("transcript").scrollTop = first.offsetTop - $("transcript").clientHeight / 3;
+  }
+
   // The address names what is shown, so that it can be passed on or reloaded. The menu adds its section to that.
-  function address(section) {
-    const shown = [now.run, runs[now.run].parts[now.part].name, now.entries[now.place].index, now.step];
+  function address(section, step = now.step) {
+    const shown = [now.run, runs[now.run].parts[now.part].name, now.entries[now.place].index, step];
     return `#replay=${shown.map(encodeURIComponent).join(",")}${section ? `&section=${section}` : ""}`;
   }
 
@@ -119,24 +132,33 @@
     $("open").hidden = false;
   }
 
+  // The focus goes there too, since what had it is now hidden or far away.
+  function bringIntoSight(target) {
+    $("replay").focus({ preventScroll: true });
+    target.scrollIntoView();
+  }
+
   // The run, part, place and step that a link names. One to something that is not here opens nothing else instead.
   async function find(link) {
     // Unlike decodeURIComponent, this does not fail on a link that was cut short.
     const decode = (text) => new URLSearchParams(`text=${text.replaceAll("+", "%2B")}`).get("text");
     const absent = (what) => new Error(`This link is to ${what}, which is not in this report.`);
-    const [run, name, index = "0", step = "0"] = link.split(",").map(decode);
+    const [run, name, index, step = "0"] = link.split(",").map(decode);
     const whole = (text) => (/^\d+$/.test(text) ? Number(text) : -1);
     if (!runs[whole(run)]) throw absent(`run ${run}`);
     const { parts } = runs[whole(run)];
     const part = parts.findIndex((each) => each.name === name);
     if (part < 0) throw absent(name || "a task and game");
     const entries = await load(parts[part].file);
-    const place = entries.findIndex((entry) => entry.index === whole(index));
+    const place = index === undefined ? 0 : entries.findIndex((entry) => entry.index === whole(index));
     if (place < 0) throw absent(`number ${index} of ${name}`);
     const { moments } = (await load(entries[place].file)).units[entries[place].index];
     if (!moments[whole(step)]) throw absent(`step ${step} in number ${index} of ${name}`);
     return [whole(run), part, place, whole(step)];
   }
+
+  // On a small screen the menus would push the picture out of sight.
+  const stageTop = () => $(matchMedia("(max-width: 50rem)").matches ? "stage" : "replay");
 
   async function recall() {
     const [, link, section] = location.hash.match(/^#replay=(.*?)(?:&section=(.*))?$/) ?? [];
@@ -146,16 +168,20 @@
       await open(...(await find(link)));
     } catch (error) {
       closeStage();
-      $("replay").scrollIntoView();
+      bringIntoSight($("replay"));
       throw error;
     }
-    if ($(section)) history.replaceState(null, "", address(section));
-    ($(section) ?? $("replay")).scrollIntoView();
+    if (!$(section)) return bringIntoSight(stageTop());
+    history.replaceState(null, "", address(section));
+    $(section).scrollIntoView();
   }
 
   function followMenu(event) {
     const section = event.target.closest("a[href^='#']")?.getAttribute("href").slice(1);
-    if (!now || !$(section) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    // A link to what the address already names would change nothing, and so lead nowhere.
+    if (section?.startsWith("replay=") && location.hash === `#${section}`) return command(recall);
+    if (!now || !$(section)) return;
     event.preventDefault();
     pause();
     history.pushState(null, "", address(section === "replay" ? "" : section));
@@ -226,7 +252,10 @@
   for (const [id, key] of Object.entries({ back: "arrowleft", forward: "arrowright", play: " ", invalid: "i", mistakes: "m", blunders: "b" })) {
     $(id).onclick = KEYS.get(key);
   }
-  $("open").onclick = byHand(() => open(Number($("run").value), Number($("part").value)));
+  $("open").onclick = byHand(async () => {
+    await open(Number($("run").value), Number($("part").value));
+    bringIntoSight(stageTop());
+  });
   $("part").onchange = byHand((_, part) => open(Number($("run").value), part));
   $("unit").onchange = byHand((_, place) => turnTo(place));
   $("slider").oninput = byHand((_, at) => goTo(at));

@@ -39,7 +39,7 @@ def words_in(sections: Iterable[Section]) -> dict[str, str]:
     """The entries that these sections need."""
     texts = []
     for section in sections:
-        texts.append(section.about)
+        texts += [section.about, section.opening]
         for table in (*section.tables, *section.details):
             texts += [*table.columns, *table.notes, *(str(row[0]) for row in table.rows)]
     used = " ".join(texts).lower()

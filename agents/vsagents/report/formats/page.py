@@ -4,10 +4,11 @@ import base64
 import functools
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from importlib import resources
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
 from markupsafe import Markup
@@ -15,20 +16,18 @@ from markupsafe import Markup
 import vsenvs
 from vsagents.log.records import Json
 from vsagents.report.formats.glossary import meaning_of, words_in
+from vsagents.report.notices import notices_of_all
+from vsagents.report.replay.covers import Covers
 from vsagents.report.run import Run
 from vsagents.runner.progress import describe_usage
-from vsagents.tasks import TASKS
-from vsagents.tasks.mementos.tables import MementosResults
-from vsagents.tasks.results import RunResults
-from vsagents.tasks.sections import Headline, Section
-from vsagents.tasks.tables import Figure, Table
-from vsagents.tasks.task_results import talk_notes
+from vsagents.tasks.sections import Score, Section
+from vsagents.tasks.tables import Figure, Link, Table
 from vsagents.terminal import printable
 
 _SCRIPTS = ("vendor/chart.umd.min.js", "charts.js", "layout.js", "panels.js", "replay.js")
 _DARKEST = 5
-_NAMED = 2
-"""A card names the games that a score covers, if they are at most so many."""
+_REACH = -25, 125
+"""The scores at the two ends of a bar's track."""
 
 
 def _asset(name: str) -> str:
@@ -58,6 +57,23 @@ def _explanations(note: str, table: Table) -> list[tuple[str, str]]:
     return [("", opening)] * bool(opening) + list(zip(rest[::2], rest[1::2], strict=True))
 
 
+def _bar(score: Score) -> dict[str, float | None]:
+    """Where each thing lies along its track, in percent."""
+    figure, (least, most) = score.figure, _REACH
+    values = {
+        "value": figure.value,
+        "low": figure.low,
+        "high": figure.high,
+        "blind": score.blind,
+        "zero": 0,
+        "top": 100,
+    }
+    return {
+        name: None if value is None else round(100 * (min(max(value, least), most) - least) / (most - least), 1)
+        for name, value in values.items()
+    }
+
+
 def _plain(value: Any) -> Any:
     return value if isinstance(value, Markup) else printable(value)
 
@@ -76,7 +92,7 @@ def _template() -> jinja2.Template:
     environment.filters |= {
         "anchor": lambda title: re.sub(r"\W+", "-", title.lower()),
         "record": asdict,
-        "figure": Figure.of,
+        "bar": _bar,
         "shades": _shades,
         "explanations": _explanations,
         "meaning": meaning_of,
@@ -85,54 +101,26 @@ def _template() -> jinja2.Template:
     return environment.from_string(_asset("page.html.j2"), own | {"version": vsenvs.__version__})
 
 
-def render_page(runs: Sequence[Run], sections: Sequence[Section], replay: Json) -> str:
+def render_page(
+    runs: Sequence[Run], labels: Sequence[str], sections: Sequence[Section], replay: Json, covers: Covers
+) -> str:
+    recorded = {(place, part["name"]) for place, run in enumerate(replay["runs"]) for part in run["parts"]}
+
+    def address(link: Link | None) -> str | None:
+        """None for what the replay does not have."""
+        if link is None or (link.run, link.part) not in recorded:
+            return None
+        within = "" if link.index is None else f",{link.index},{link.step}"
+        return f"#replay={link.run},{quote(link.part, safe='', errors='replace')}{within}"
+
     return _template().render(
-        runs=[_card(run.results) for run in runs],
-        highlights=[(section.title, text) for section in sections for text in section.highlights],
+        labels=labels,
+        alerts=notices_of_all([run.results for run in runs]),
+        usage=describe_usage(runs[0].results.usage) if len(runs) == 1 else "",
         glossary=words_in(sections),
         sections=sections,
         replay=replay,
+        address=address,
+        scores=[score for section in sections for card in section.cards for score in card.scores],
+        cover_of=covers.of,
     )
-
-
-def _card(results: RunResults) -> Json:
-    """A run at a glance."""
-    warnings = []
-    if tick := results.settings.get("tick"):
-        warnings.append(f"It was played in real time, at {tick:g} seconds a step. This is no benchmark score.")
-    if results.study and not results.complete:
-        warnings.append("People were still playing when this was written.")
-    elif not results.complete:
-        done = f"{results.units.finished:,} of its {results.units.planned:,} episodes and questions are done"
-        warnings.append(f"Unfinished: {done}. The same command again carries on with it.")
-    rows = [each for task in results.tasks.values() for each in task.rows.items()]
-    if flagged := dict.fromkeys(game for game, row in rows if row.flagged and not row.one_answer):
-        warnings.append(
-            f"Many replies held no legal move in {', '.join(flagged)}. Those moves were played at random, so the "
-            "scores there are partly those of random play."
-        )
-    if constant := dict.fromkeys(game for game, row in rows if row.one_answer):
-        warnings.append(f"In {', '.join(constant)}, every question of a task got the same answer.")
-    warnings += [f"{note} This is no benchmark score." for note in talk_notes(results.talk)]
-    usage = describe_usage(results.usage) or "No model was called."
-    if pairs := results.crossplay:
-        usage = f"Agents: {', '.join(pairs.agents)}. Games: {', '.join(pairs.games)}. {usage}"
-    scores = [
-        *_headlines(results),
-        *(results.mementos.headlines() if isinstance(results.mementos, MementosResults) else ()),
-    ]
-    return {"label": results.agent, "scores": scores, "warnings": warnings, "usage": usage}
-
-
-def _headlines(results: RunResults) -> Iterator[Headline]:
-    """Each task's overall score. If it has none but just one game, that game's."""
-    for task, found in ((TASKS[name], found) for name, found in results.tasks.items() if not TASKS[name].probe):
-        overall = found.overall()
-        if overall.score:
-            named = f": {', '.join(overall.games)}" * (len(overall.games) <= _NAMED)
-            covers = f"{len(overall.games)} of {len(vsenvs.GAMES)} games{named}"
-            yield Headline(task.title, task.description, overall.score, covers)
-        elif len(found.games) == 1:
-            for game, row in found.rows.items():
-                if row.score:
-                    yield Headline(task.title, task.description, row.score, f"{game} alone")

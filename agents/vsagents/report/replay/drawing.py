@@ -14,10 +14,13 @@ from vsagents.tasks import question_tasks
 from vsagents.tasks.base import Source
 from vsagents.tasks.questions.question import Question
 from vsagents.tasks.questions.sampling import CUTS
+from vsenvs.arrays import Image
 
 DRAWN_STEPS = 100
 """By default, a game's episodes are drawn until this many of their steps are."""
 LONGEST_EPISODE = 5000
+_COVER = 0.6
+"""How far into an episode its cover is: the game is under way, and not yet decided."""
 _STEPS_A_QUESTION = DRAWN_STEPS // CUTS
 """By default, then, the questions of one episode are asked again."""
 _SPENT = (
@@ -29,30 +32,37 @@ _SPENT = (
 class ReplayRenderer:
     """Draws for one part of a run, while its allowance of steps lasts."""
 
-    def __init__(self, run: Manifest, part: str, allowance: int) -> None:
+    def __init__(self, run: Manifest, part: str, allowance: int, covered: bool) -> None:
         self._run = run
         self._part = part
         self.drawn = 0
         """The steps of the episodes so far."""
-        self._allowance = allowance
+        self.cover: Image | None = None
+        """What a spectator saw in the first episode that was drawn, if the part is to be `covered`."""
+        self._allowance, self._covered = allowance, covered
         self._questions: Iterator[tuple[int, Question[Any]]] | None = None
 
-    def episode(self, transcript: EpisodeTranscript, moments: list[list[Json]], sheet: TileSheet) -> str | None:
+    def episode(
+        self, transcript: EpisodeTranscript, moments: list[list[Json]], sheet: TileSheet, anyway: bool
+    ) -> str | None:
         """Give a picture to each seat that moves and has none, and to all at the start and the end. Or say why not."""
-        if self.drawn >= self._allowance:
+        if self.drawn >= self._allowance and not anyway:
             return _SPENT
         if len(transcript.played) > LONGEST_EPISODE:
             return f"Episodes of over {LONGEST_EPISODE:,} steps are not drawn."
         self.drawn += max(1, len(transcript.played))
         encoders = [TileEncoder(sheet) for _ in moments[0]]
-        drawn = []
+        drawn, cover = [], self.cover
         try:
             for step, (episode, panels) in enumerate(zip(replay(transcript), moments, strict=True)):
+                if self._covered and cover is None and step == round(_COVER * len(transcript.played)):
+                    cover = seen_by(None, episode, transcript)
                 for seat, panel in enumerate(panels):
                     if not panel.get("pictures") and (seat in episode.to_move or step in (0, len(moments) - 1)):
                         drawn.append((panel, encoders[seat].add(seen_by(seat, episode, transcript))))
         except Exception as error:  # a game that is missing or changed takes only its own pictures from the report
             return f"This episode cannot be drawn. {error}"
+        self.cover = cover
         for panel, frame in drawn:
             panel["drawn"] = frame
         return None

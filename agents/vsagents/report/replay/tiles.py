@@ -22,9 +22,12 @@ class TileSheet:
         return len(self._numbers)
 
     def number(self, tile: bytes) -> int:
-        if len(self) >= MOST_TILES and tile not in self._numbers:
-            raise ValueError("Its pictures are too large for the page.")
-        return self._numbers.setdefault(tile, len(self))
+        number = self._numbers.get(tile)
+        if number is None:
+            if (number := len(self._numbers)) >= MOST_TILES:
+                raise ValueError("Its pictures are too large for the page.")
+            self._numbers[tile] = number
+        return number
 
     def record(self) -> Json | None:
         if not self:
@@ -40,19 +43,21 @@ class TileEncoder:
 
     def __init__(self, sheet: TileSheet) -> None:
         self._sheet = sheet
-        self._last: Image | None = None
+        self._buffers: tuple[Image, Image] | None = None
+        """The last picture and room for the next, each padded to whole tiles."""
 
     def add(self, picture: Image) -> Json:
         """The picture's size, and for each tile that changed its place and its number in the sheet."""
         height, width, _ = picture.shape
         rows, columns = -(-height // SIDE), -(-width // SIDE)
-        padded = np.zeros((rows * SIDE, columns * SIDE, 3), np.uint8)
+        last, padded = self._buffers or np.zeros((2, rows * SIDE, columns * SIDE, 3), np.uint8)
         padded[:height, :width] = picture
-        if self._last is None:
-            places = list(range(rows * columns))
+        if self._buffers:
+            now, before = (each.reshape(rows, SIDE, -1).view(np.uint64) for each in (padded, last))
+            changed = (now != before).any(axis=1).reshape(rows, columns, -1).any(axis=2)
         else:
-            now, before = (each.reshape(rows, SIDE, -1).view(np.uint64) for each in (padded, self._last))
-            places = np.flatnonzero((now != before).any(axis=1).reshape(rows, columns, -1).any(axis=2)).tolist()
-        self._last, tiles = padded, padded.reshape(rows, SIDE, columns, SIDE * 3).swapaxes(1, 2)
-        numbers = [self._sheet.number(tiles[divmod(place, columns)].tobytes()) for place in places]
-        return {"width": width, "height": height, "places": places, "tiles": numbers}
+            changed = np.ones((rows, columns), bool)
+        self._buffers = padded, last
+        tiles = padded.reshape(rows, SIDE, columns, SIDE * 3).swapaxes(1, 2)[changed]
+        numbers = [self._sheet.number(tile.tobytes()) for tile in tiles]
+        return {"width": width, "height": height, "places": np.flatnonzero(changed).tolist(), "tiles": numbers}

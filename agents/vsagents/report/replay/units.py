@@ -7,10 +7,11 @@ from typing import Any
 
 from vsagents.episodes.reviewed import Review, ReviewedMove
 from vsagents.log.journal import EpisodeTranscript, Transcript
-from vsagents.log.records import AnswerResult, Call, EpisodeHeader, EpisodeResult, Header, Json, MarkedResult, Result
+from vsagents.log.records import AnswerResult, Call, EpisodeHeader, Header, Json, MarkedResult, Result
 from vsagents.models.base import Message, Reply
 from vsagents.models.chat import ContentPart, parts_of
 from vsagents.report.replay.drawing import ReplayRenderer
+from vsagents.report.replay.menu import Menu
 from vsagents.report.replay.tiles import TileSheet
 from vsagents.tasks.mementos.tables import KINDS
 from vsagents.tasks.mementos.units import DescriptionResult, KeywordsResult
@@ -21,6 +22,7 @@ MARKS = ("invalid", "mistakes", "blunders")
 _SHOWN_ELSEWHERE = {"type", "usage", "moves", "faults", "answer", "truth", "description", "reference"}
 _NOT_FACTS = _SHOWN_ELSEWHERE | {"episode", "game", "action", "other", "faults_by_asker", "values", "regret", "exact"}
 """A result's other fields are listed under its panels, so a new task's measures show by themselves."""
+_CHARGED = " It is charged the regret of random play, however the draw turned out."
 _FAULTS = {
     "wrong": "the reply holds no answer that can be read",
     "cut_off": "the reply was cut off at the token limit",
@@ -36,6 +38,8 @@ class ReplayFile:
         self.sheet = TileSheet()
         self.size = 0
         """Roughly, in bytes, without the sheet."""
+        self.picture: ContentPart | None = None
+        """The first that any unit showed."""
         self._locate = functools.cache(locate)
         self._texts: dict[str, int] = {}
 
@@ -43,23 +47,32 @@ class ReplayFile:
         return {"units": self.units, "texts": list(self._texts), "sheet": self.sheet.record()}
 
     def add_episode(
-        self, index: int, transcript: EpisodeTranscript, renderer: ReplayRenderer, review: Review | None = None
+        self,
+        index: int,
+        transcript: EpisodeTranscript,
+        renderer: ReplayRenderer,
+        menu: Menu,
+        review: Review | None,
+        anyway: bool,
     ) -> Json:
-        """Take in a unit, and return its entry in its part's list."""
-        if transcript.header is None:  # a crash cut its first line
+        """Take in a unit, and return its entry in its part's list. With `anyway`, it is drawn beyond the allowance."""
+        if (header := transcript.header) is None:  # a crash cut its first line
             return self.add_question(index, transcript, renderer)
-        moments = list(self._moments(transcript.header.team, transcript))
-        undrawn = renderer.episode(transcript, moments, self.sheet)
+        moments = list(self._moments(menu.team(header), transcript))
+        undrawn = renderer.episode(transcript, moments, self.sheet, anyway)
         missed = any(panel["action"] and not panel.get("pictures") for panels in moments for panel in panels)
         reviewed = review.episodes.get(index) if review else None
         for move in reviewed.moves if reviewed else ():
-            next(panel for panel in moments[move.step] if panel["title"] == move.seat).update(_reviewed(move))
+            panel = next(panel for panel in moments[move.step] if panel["title"] == move.seat)
+            panel |= _reviewed(move)
+            _say_what_is_charged(panel)
             self.size += 25 * len(move.values)
-        notes = (undrawn if missed else None, review.problem if review else None)
-        facts = _episode_facts(transcript.header)
+        habit = menu.partners.get(partner := menu.partner(header) or "")
+        notes = (habit and f"{partner}: {habit}", undrawn if missed else None, review.problem if review else None)
+        facts = _episode_facts(header)
         facts += [[f"ending for {seat}", ending] for seat, ending in reviewed.endings.items()] if reviewed else []
         unit = {"moments": moments, "note": " ".join(filter(None, notes)) or None, "facts": facts}
-        return self._add(index, unit, transcript.result)
+        return self._add(index, unit, menu.outcome(header, transcript.result), transcript.result)
 
     def add_question(
         self,
@@ -80,6 +93,7 @@ class ReplayFile:
         marked |= _valued(result) if isinstance(result, MoveResult) else {"answers": _answers(result)}
         if isinstance(result, AnswerResult):
             _mark_invalid(panels, result)
+            _say_what_is_charged(marked)
         if "invalid" not in marked and (mistake := _mistake(result)):
             marked["mistakes"] = mistake
         if isinstance(result, DescriptionResult):
@@ -94,16 +108,19 @@ class ReplayFile:
             if key not in _NOT_FACTS and value is not None
         ]
         unit = {"moments": [panels], "note": note, "facts": facts, "question": True}
-        return self._add(index, unit | {"sequence": isinstance(result, DescriptionResult)}, result)
+        return self._add(
+            index, unit | {"sequence": isinstance(result, DescriptionResult)}, _outcome(result)[:40], result
+        )
 
-    def _add(self, index: int, unit: Json, result: Result | None) -> Json:
+    def _add(self, index: int, unit: Json, outcome: str, result: Result | None) -> Json:
+        """Its entry has the step of each marked move, so a step is there twice if two seats were marked in it."""
         self.units[index] = unit
         self.size += 100 * sum(map(len, unit["moments"]))
         marks = {
-            mark: [step for step, panels in enumerate(unit["moments"]) if any(panel.get(mark) for panel in panels)]
+            mark: [step for step, panels in enumerate(unit["moments"]) for panel in panels if panel.get(mark)]
             for mark in MARKS
         }
-        return {"index": index, "outcome": _outcome(result)[:40], **marks}
+        return {"index": index, "outcome": outcome, "finished": result is not None, **marks}
 
     def _moments(self, team: Sequence[str], transcript: EpisodeTranscript) -> Iterator[list[Json]]:
         """The last is the end, or in an unfinished episode the step that it stopped at."""
@@ -146,9 +163,11 @@ class ReplayFile:
             return self._text(part["text"])
         if part["type"] == "picture":
             address = self._locate(part["file"])
+            self.picture = self.picture or (part if address else None)
             return {"picture": address} if address else self._text("(a picture that is not in the run folder)")
         if part["type"] == "image_url" and part["image_url"]["url"].startswith("data:image/png;base64,"):
             self.size += len(part["image_url"]["url"])
+            self.picture = self.picture or part
             return {"picture": part["image_url"]["url"]}
         return self._text(json.dumps(part))
 
@@ -173,6 +192,11 @@ def _reviewed(move: ReviewedMove) -> Json:
     return shown | ({"blunders": True} if move.blunder else {})
 
 
+def _say_what_is_charged(panel: Json) -> None:
+    if "invalid" in panel and "values" in panel:
+        panel["invalid"] += _CHARGED
+
+
 def _valued(result: MoveResult) -> Json:
     return _ranked(result.values, result.truth, result.regret) | {"action": result.answer}
 
@@ -190,12 +214,10 @@ def _with_pictures(calls: list[Json]) -> Json:
 
 
 def _outcome(result: Result | None) -> str:
-    """What the menu says of a unit."""
+    """What the menu says of a question."""
     match result:
         case None:
             return "unfinished"
-        case EpisodeResult():
-            return f"return {_shown(result.mean_return)}"
         case MarkedResult() if result.score is not None:
             return f"score {_shown(result.score)}"
         case AnswerResult() if result.answer is not None and not result.faults:

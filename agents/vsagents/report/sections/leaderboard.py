@@ -1,17 +1,44 @@
 """The table that a paper prints: a row for each run, and a column for each game and the overall."""
 
+import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from vsagents.report.sections.task_table import remarks_on
+from vsagents.report.notices import marks_of, remarks_on
 from vsagents.report.standings import Contest, Standings
 from vsagents.stats.leads import RISK
-from vsagents.tasks.rows import Row, legend
+from vsagents.tasks.rows import Mean, Row, legend
 from vsagents.tasks.tables import Cell, Figure, Table
 
 LEADS, APART = "*", "†"
 _LONGEST = 40
+
+
+class Placing(NamedTuple):
+    place: int
+    """The run's, in the report."""
+    label: str
+    rank: str
+    score: Figure
+    leads: bool
+
+
+def placings(found: Standings, games: Sequence[str]) -> list[Placing]:
+    """In one game, or in those of the overall: the ranked runs, the best first, and then the rest."""
+    contest, listed = found.games[games[0]] if len(games) == 1 else found.overall, []
+    for place, label in found.labels.items():
+        own = {game: found.games[game].rows.get(place) for game in games}
+        rows = {game: row for game, row in own.items() if isinstance(row, Row) and row.score}
+        ranked = place in contest.ranked
+        marks = "".join(dict.fromkeys("".join(map(marks_of, rows.values())))) + APART * (not ranked)
+        score = Figure.of(Mean.of(rows).score, marks=marks) if len(rows) == len(games) else Figure()
+        rank = _rank(contest, place) if ranked and len(contest.ranked) > 1 else "-"
+        listed.append(Placing(place, label, rank, score, ranked and contest.won_by(place)))
+    return sorted(
+        listed, key=lambda each: (each.rank == "-", math.inf if each.score.value is None else -each.score.value)
+    )
 
 
 def leaderboard(found: Standings) -> Table:
@@ -28,8 +55,8 @@ def leaderboard(found: Standings) -> Table:
 
 def contests_of(found: Standings) -> dict[str, Contest]:
     """The games and then the overall, by heading."""
-    count = len(found.counted)
-    return {**found.games, **({f"Overall, {count} game{'s' * (count != 1)}": found.overall} if count else {})}
+    count, name = len(found.counted), "Overall" if found.of_benchmark else "Mean"
+    return {**found.games, **({f"{name}, {count} game{'s' * (count != 1)}": found.overall} if count else {})}
 
 
 def _cell(contest: Contest, place: int) -> Cell:
@@ -55,7 +82,7 @@ def _notes(found: Standings) -> Iterator[str]:
             * (len(found.overall.ranked) > 1)
         )
     yield from _overall_notes(found)
-    yield from _apart_notes(found)
+    yield from apart_notes(found)
     shared = (
         (", ".join(f"{name} {value}" for name, value in contest.conditions.items()), game)
         for game, contest in found.games.items()
@@ -70,7 +97,8 @@ def _notes(found: Standings) -> Iterator[str]:
         which = "all runs" if len(runs) == len(found.labels) else f"only {', '.join(runs)}"
         yield f"The fixed benchmark {name}: {which}."
     rows = [(game, row) for game, each in found.games.items() for row in each.rows.values() if isinstance(row, Row)]
-    yield from (f"{remark} (in one run or more): {', '.join(games)}." for remark, games in remarks_on(rows).items())
+    remarks = remarks_on(rows, asides=True)
+    yield from (f"{remark} (in one run or more): {', '.join(games)}." for remark, games in remarks.items())
     yield from dict.fromkeys(note for game, row in rows for note in row.caveats(game))
 
 
@@ -79,7 +107,9 @@ def _overall_notes(found: Standings) -> Iterator[str]:
         if not found.task.probe:
             yield "There is no overall. It counts only finished games of the ten, with default options and no talk."
         return
-    if left_out := [game for game in found.games if game not in found.counted]:
+    if not found.of_benchmark:
+        yield f"The runs are ranked on what they share, and not on the benchmark's overall: {', '.join(found.counted)}."
+    elif left_out := [game for game in found.games if game not in found.counted]:
         yield (
             "Not in the overall, which counts games of the ten that its runs all played with default options and no "
             f"talk: {', '.join(left_out)}."
@@ -89,7 +119,7 @@ def _overall_notes(found: Standings) -> Iterator[str]:
             yield f"No overall for {label}, which lacks a ranked score in {_games(lacking, found)}."
 
 
-def _apart_notes(found: Standings) -> Iterator[str]:
+def apart_notes(found: Standings) -> Iterator[str]:
     for place, label in found.labels.items():
         reasons = ((each.apart[place], game) for game, each in found.games.items() if place in each.apart)
         for reason, games in _gathered(reasons, found):

@@ -57,11 +57,11 @@ def published_sections(runs: Sequence[Run]) -> Iterator[Section]:
             names = {game: game + " *" * (game in unlike) for game in games}
             charts.append(_chart(title + " (* not comparable)" * bool(unlike), task, runs, ours, names))
             caveats = list(dict.fromkeys(f"Paper scale in {game}: {each.note}" for game, each in found if each.note))
-            about += caveats
+            about += [*caveats, *_ranks(title, task, runs, ours)]
             notes = [CREDIT, *caveats, *_notes(task, runs, ours, unlike)]
             tables.append(_table(f"{title}, on the paper's scale", task, runs, ours, names, notes))
     if tables:
-        yield Section("On the paper's scale", " ".join(about), tables, charts)
+        yield Section("On the paper's scale", " ".join(about), charts=charts, details=tables)
 
 
 def _models(task: str) -> dict[str, Scores]:
@@ -80,6 +80,11 @@ def _field(task: str, ours: Mapping[int, Scores]) -> list[Scores]:
 
 def _standing(scores: Scores, field: Sequence[Scores]) -> str:
     return f"rank {_rank(scores['overall'], [each['overall'] for each in field])}" if "overall" in scores else "no rank"
+
+
+def _ranks(title: str, task: str, runs: Sequence[Run], ours: Mapping[int, Scores]) -> Iterator[str]:
+    for place in (place for place, scores in ours.items() if "overall" in scores):
+        yield f"{title}: {runs[place].label} has {_standing(ours[place], _field(task, ours))}."
 
 
 def _notes(task: str, runs: Sequence[Run], ours: Mapping[int, Scores], unlike: Sequence[str]) -> Iterator[str]:

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, TypeVar
 
 from vsagents.log.records import Json
 from vsagents.report.run import Run, having
+from vsagents.report.sections.cards import headlines
 from vsagents.report.sections.differences import paired_table
-from vsagents.report.sections.highlights import between_runs, in_one_run
 from vsagents.report.sections.leaderboard import leaderboard
 from vsagents.report.sections.task_table import OVERALL, overall_label, task_table
-from vsagents.report.standings import standings
+from vsagents.report.standings import Standings
 from vsagents.stats.intervals import Estimate
 from vsagents.tasks.base import Task
 from vsagents.tasks.compare import Comparison, Entry
@@ -24,10 +24,6 @@ from vsagents.tasks.task_results import TaskResults, in_order
 Found = TypeVar("Found", covariant=True)
 _SCORE = replace(score_column(), name="score")
 _RANDOM, _BLIND = Column("Random", name="chance"), Column("Blind", name="blind")
-_LEVELS: dict[Column, tuple[Literal["random", "blind"], str]] = {
-    _RANDOM: ("random", "A cross marks what random answers score."),
-    _BLIND: ("blind", "A ring marks what the best rule scores that never looks at the game."),
-}
 
 
 @dataclass(frozen=True)
@@ -44,41 +40,32 @@ class Line(Generic[Found]):
     """Of a mean, the games that it covers."""
 
 
-def score_section(task: Task[Any, Any], runs: Sequence[Run], comparisons: Mapping[int, Comparison]) -> Section:
+def score_section(
+    task: Task[Any, Any],
+    runs: Sequence[Run],
+    comparisons: Mapping[int, Comparison],
+    ranked: Standings | None,
+    on_cards: bool,
+) -> Section:
+    """`ranked` is given where several runs have the task. If it is `on_cards`, the table of its scores is folded."""
     results = having(runs, task)
     labels = {place: each.agent for place, each in results.items()}
     paired = {place: each for place, each in comparisons.items() if task.name in each.tasks}
     games = _by_setting(task, runs, results)
     families, sets = _kept_apart([line for place, each in results.items() for line in _means(place, each)])
     charts = [
-        _chart("Score by game", labels, games, task.lines),
-        _chart("Score by family of games", labels, families, task.lines, " ".join(sets)),
         *(_further_chart(column, labels, games, task) for column in task.row_type.columns() if column.chart),
         *([_difference_chart(task.name, paired)] if paired else []),
     ]
     own = [task_table(task, each) for each in results.values()]
-    tables = [
-        _family_table(task.title, labels, families, sets),
-        *(paired_table(each, task.name) for each in paired.values()),
-    ]
-    if several := len(results) > 1:
-        ranked = standings(runs, task)
-        opening, details = [leaderboard(ranked)], [_side_by_side(task, results, games), *own]
-        highlight = " ".join(between_runs(ranked, results.values()))
-    else:
-        (only,), opening, details = results.values(), own, []
-        highlight = " ".join(in_one_run(task, only.rows))
-        if highlight and sum(bool(run.results.tasks) for run in runs) > 1:
-            highlight = f"{only.agent}: {highlight}"
-    return Section(
-        task.title,
-        f"{task.description} Bars are 95% intervals.",
-        [table for table in (*opening, *tables) if table.rows],
-        [chart for chart in charts if chart.rows],
-        details,
-        opening=int(several),
-        highlights=[highlight] * bool(highlight),
-    )
+    scores, *others = [leaderboard(ranked), _side_by_side(task, results, games), *own] if ranked else own
+    others.append(_family_table(task.title, labels, families, sets))
+    others += [paired_table(each, task.name) for each in paired.values()]
+    charts, others = [chart for chart in charts if chart.rows], [table for table in others if table.rows]
+    if not on_cards:
+        return Section(task.title, task.description, [scores], charts, others)
+    top = list(headlines(task, runs, ranked))
+    return Section(task.title, charts=charts, details=[scores, *others], opening=task.description, headlines=top)
 
 
 def _by_setting(task: Task[Any, Any], runs: Sequence[Run], results: Mapping[int, TaskResults[Row]]) -> list[Line[Row]]:
@@ -146,22 +133,6 @@ def _of(column: Column) -> Callable[[Row | Mean], Estimate | float | None]:
     return lambda row: row.value(column)
 
 
-def _chart(
-    title: str,
-    labels: Mapping[int, str],
-    lines: Sequence[Line[Row | Mean]],
-    levels: Sequence[tuple[float, str]],
-    about: str | None = None,
-) -> Chart:
-    """Unless `about` is given, it explains its marks."""
-    series, notes = _series(labels, lines, _of(_SCORE)), []
-    for column, (mark, note) in _LEVELS.items():
-        if marks := _series(labels, lines, _of(column)):
-            series += [replace(each, name=column.heading, mark=mark) for each in marks]
-            notes.append(note)
-    return Chart(title, _names(lines), series, levels, about=" ".join(notes) if about is None else about)
-
-
 def _further_chart(
     column: Column, labels: Mapping[int, str], games: Sequence[Line[Row]], task: Task[Any, Any]
 ) -> Chart:
@@ -206,7 +177,10 @@ def _side_by_side(task: Task[Any, Any], results: Mapping[int, TaskResults[Row]],
 
 
 def _family_table(title: str, labels: Mapping[int, str], families: Sequence[Line[Mean]], sets: Sequence[str]) -> Table:
-    columns = [_SCORE, *(each for each in _LEVELS if any(line.found.value(each) is not None for line in families))]
+    columns = [
+        _SCORE,
+        *(each for each in (_RANDOM, _BLIND) if any(line.found.value(each) is not None for line in families)),
+    ]
     rows: list[list[Cell]] = [
         [name, labels[line.place], *figures(columns, line.found)]
         for name in _names(families)

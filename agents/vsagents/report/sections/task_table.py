@@ -1,11 +1,12 @@
 """One run's scores in one task, by game."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
+from vsagents.report.notices import remarks_on
 from vsagents.tasks.base import Task
 from vsagents.tasks.episodes.unit import plays_episodes
-from vsagents.tasks.rows import ONE_ANSWER, ONE_SEED, Row, figures, headings, legend
+from vsagents.tasks.rows import Row, figures, headings, legend
 from vsagents.tasks.tables import Cell, Table
 from vsagents.tasks.task_results import TaskResults
 from vsenvs import GAMES
@@ -42,17 +43,8 @@ def task_table(task: Task[Any, Any], results: TaskResults[Row]) -> Table:
     return Table(f"{task.title}: {who}", ["Game", *headings(columns)], rows, notes)
 
 
-def remarks_on(rows: Iterable[tuple[str, Row]]) -> dict[str, list[str]]:
-    """Each remark that is true of some of the rows, with their games."""
-    named: dict[str, dict[str, None]] = {}
-    for game, row in rows:
-        for remark, applies in (row.remarks() | {ONE_ANSWER: row.one_answer, ONE_SEED: row.seeds == 1}).items():
-            named.setdefault(remark, {}).update({game: None} if applies else {})
-    return {remark: list(games) for remark, games in named.items() if games}
-
-
 def _notes(results: TaskResults[Row], talk: int) -> Iterator[str]:
-    named, games = remarks_on(results.rows.items()), results.games.items()
+    named, games = remarks_on(results.rows.items(), asides=True), results.games.items()
     why = (
         f"were played with talk of up to {talk} characters"
         if talk

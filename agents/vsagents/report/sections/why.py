@@ -14,13 +14,15 @@ from vsagents.report.run import Run
 from vsagents.tasks.episodes.decision import DECISION
 from vsagents.tasks.questions.perception import PERCEPTION
 from vsagents.tasks.sections import Section
-from vsagents.tasks.tables import Cell, Figure, Table, count
+from vsagents.tasks.tables import Cell, Figure, Link, Table, count
 from vsagents.tasks.task_results import in_order
 
 Item = TypeVar("Item")
 _COSTLIEST = 3
 _MOST_KINDS = 8
 _MOST_BEST = 2
+_LINKED = (2, 4)
+"""The columns of a costly move that lead to its position: the step, and what was played."""
 
 
 @dataclass
@@ -37,7 +39,12 @@ class _Play:
 
 
 def why_section(runs: Sequence[Run]) -> Section:
-    tables = [replace(table, title=f"{table.title}: {run.label}") for run in runs if run.why for table in _tables(run)]
+    tables = [
+        replace(table, title=f"{table.title}: {run.label}")
+        for place, run in enumerate(runs)
+        if run.why
+        for table in _tables(run, place)
+    ]
     about = (
         "Every move is compared with the best one that was open, to show where the return was lost. A move's regret is "
         "the value of the best choice minus the value of the choice made, in points of return."
@@ -45,12 +52,12 @@ def why_section(runs: Sequence[Run]) -> Section:
     return Section("Move by move", about, tables)
 
 
-def _tables(run: Run) -> list[Table]:
+def _tables(run: Run, place: int) -> list[Table]:
     plays = _plays(run)
     problems = [f"{part}: {review.problem}" for part, review in run.reviews.items() if review.problem]
     tables = [
         _regret(plays),
-        _costliest(plays),
+        _costliest(plays, run, place),
         _by_phase(plays),
         _by_kind(plays),
         _endings(plays),
@@ -65,15 +72,14 @@ def _tables(run: Run) -> list[Table]:
 
 def _plays(run: Run) -> dict[str, _Play]:
     plays: dict[str, _Play] = defaultdict(_Play)
-    plans = run.folder.manifest.parts
     for part, review in _in_order(run.reviews):
-        results = run.folder.results(part, plans[part].planned, EpisodeResult)
-        keys = plans[part].about.get("keys", ())
+        results = run.folder.results(part, run.plans[part].planned, EpisodeResult)
+        pair = run.pairs.get(part, ())
         for index in sorted(results.keys() & review.episodes.keys()):
             for move in review.episodes[index].moves:
-                plays[_name(part, keys, move.seat)].moves.append(((part, index), move))
+                plays[_name(part, pair, move.seat)].moves.append(((part, index), move))
             for seat, ending in review.episodes[index].endings.items():
-                plays[_name(part, keys, seat)].endings.append((ending, results[index].returns[_number(seat)]))
+                plays[_name(part, pair, seat)].endings.append((ending, results[index].returns[_number(seat)]))
     return plays
 
 
@@ -87,10 +93,10 @@ def _number(seat: str) -> int:
     return int(seat.rpartition("_")[2])
 
 
-def _name(part: str, keys: Sequence[str], seat: str) -> str:
-    """In cross-play, whose parts have the `keys` of a pair, each agent has its own rows."""
-    if keys:
-        return f"{game_of(part)}, {keys[min(_number(seat), 1)]}"
+def _name(part: str, pair: Sequence[str], seat: str) -> str:
+    """In cross-play, each agent of a part's `pair` has its own rows."""
+    if pair:
+        return f"{game_of(part)}, {pair[min(_number(seat), 1)]}"
     return game_of(part) if task_of(part) == DECISION.name else f"{task_of(part)}/{game_of(part)}"
 
 
@@ -119,8 +125,9 @@ def _regret(plays: Mapping[str, _Play]) -> Table:
     return Table("Regret", columns, rows, notes)
 
 
-def _costliest(plays: Mapping[str, _Play]) -> Table:
+def _costliest(plays: Mapping[str, _Play], run: Run, place: int) -> Table:
     rows: list[list[Cell]] = []
+    links: dict[tuple[int, int], Link] = {}
     for name, play in plays.items():
         alike = defaultdict(list)
         for episode, move in play.moves:
@@ -128,7 +135,9 @@ def _costliest(plays: Mapping[str, _Play]) -> Table:
                 alike[move.action, *move.values.items()].append((episode, move))
         for same in sorted(alike.values(), key=lambda same: -same[0][1].regret)[:_COSTLIEST]:
             (part, index), move = same[0]
-            where = "/".join([*part.split("/")[2:], str(index)])
+            where = "/".join(["+".join(run.pairs[part])] if part in run.pairs else part.split("/")[2:])
+            where = f"{where}/{index}".removeprefix("/")
+            links |= dict.fromkeys([(len(rows), column) for column in _LINKED], Link(place, part, index, move.step))
             best = ", ".join(move.best[:_MOST_BEST]) + ", ..." * (len(move.best) > _MOST_BEST)
             rows.append(
                 [name, where, str(move.step), move.seat, move.action, best, Figure(move.regret, 3), count(len(same))]
@@ -139,7 +148,7 @@ def _costliest(plays: Mapping[str, _Play]) -> Table:
         "between the same values."
     )
     columns = ["Game", "Episode", "Step", "Seat", "Played", "Best", "Regret", "Times"]
-    return Table("Costliest moves", columns, rows, [note], words=6)
+    return Table("Costliest moves", columns, rows, [note], words=6, links=links)
 
 
 def _split(play: _Play, key: Callable[[ReviewedMove], str]) -> dict[str, list[ReviewedMove]]:
@@ -220,7 +229,7 @@ def _mistakes(plays: Mapping[str, _Play]) -> Table:
 
 def _facts(run: Run) -> Table:
     rows: list[list[Cell]] = []
-    for part, _ in _in_order(run.folder.manifest.parts):
+    for part, _ in _in_order(run.plans):
         for fact, each in accuracy_by_fact(run.folder, part).items() if task_of(part) == PERCEPTION.name else ():
             shares = (Figure(share, 0, share=True) for share in (each.right, each.near, each.missing, each.commonest))
             rows.append([game_of(part), fact.replace("_", " "), count(each.asked), *shares])

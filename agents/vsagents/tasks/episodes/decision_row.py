@@ -68,20 +68,26 @@ class DecisionRow(Row):
     def remarks(self) -> dict[str, object]:
         return {
             teams.FLAGGED: self.flagged,
-            _EXPECTED: self.expected,
             _AS_PLAYED: self.expected is False,
             "No score, as the oracle does no better than random play in this setting": self.score is None,
             _AGAINST: self.opponent and self.family != "competitive",
         }
 
+    def asides(self) -> dict[str, object]:
+        return {_EXPECTED: self.expected}
+
     def caveats(self, game: str) -> list[str]:
-        notes = oracle_notes(game, self.oracle_caveat)
-        if (people := self.people_return) is not None:
-            score = f", a score of {self.anchors.normalised(people):.0f}" if self.score else ""
-            notes.append(f"People's return in {game} is {people:g}{score}. {self.people_note or ''}".strip())
-        return notes
+        return oracle_notes(game, self.oracle_caveat)
+
+    def companions(self, in_overall: bool) -> dict[str, Cell]:
+        """Outside the benchmark, results are known by their return. One that is mostly luck is left out."""
+        wanted = self.score is None or not (in_overall or self.expected)
+        return {"Return": Figure(self.mean_return.mean, 2)} if wanted else {}
 
     def notes(self, game: str) -> Iterator[str]:
+        if (people := self.people_return) is not None:
+            score = f", a score of {self.anchors.normalised(people):.0f}" if self.score else ""
+            yield f"People's return in {game} is {people:g}{score}. {self.people_note or ''}".strip()
         if self.paper_note:
             yield f"Paper scale in {game}: {self.paper_note}"
         for event in self.noted or ():
@@ -96,8 +102,7 @@ class DecisionRow(Row):
 
 def behaviour_sections(runs: Sequence[TaskResults[DecisionRow]]) -> Iterator[Section]:
     yield Section("Social behaviour", _SOCIAL, [table for table in map(_social, runs) if table.rows])
-    mistakes = [table for table in map(_mistakes, runs) if table.rows]
-    yield Section(FAILURES_TITLE, tables=mistakes, highlights=_commonest_mistake(runs[0]) if len(runs) == 1 else ())
+    yield Section(FAILURES_TITLE, tables=[table for table in map(_mistakes, runs) if table.rows])
 
 
 def _social(results: TaskResults[DecisionRow]) -> Table:
@@ -109,23 +114,11 @@ def _social(results: TaskResults[DecisionRow]) -> Table:
     return Table(f"Social behaviour: {results.agent}", ["Game", "Event", "Per episode"], rows, words=2)
 
 
-def _tallies(results: TaskResults[DecisionRow]) -> list[tuple[int, int, str, str]]:
-    return [
-        (tally.made, tally.chances, name.replace("_", " "), game)
+def _mistakes(results: TaskResults[DecisionRow]) -> Table:
+    rows: list[list[Cell]] = [
+        [game, name.replace("_", " "), count(tally.made), count(tally.chances)]
         for game, row in results.rows.items()
         for name, tally in row.mistakes.items()
     ]
-
-
-def _mistakes(results: TaskResults[DecisionRow]) -> Table:
-    rows: list[list[Cell]] = [
-        [game, name, count(made), count(chances)] for made, chances, name, game in _tallies(results)
-    ]
     note = "Made: how often the agent made the mistake. Chances: the valid moves at which it could be made."
     return Table(f"Mistakes: {results.agent}", ["Game", "Mistake", "Made", "Chances"], rows, [note], words=2)
-
-
-def _commonest_mistake(results: TaskResults[DecisionRow]) -> list[str]:
-    made, chances, name, game = max(_tallies(results), default=(0, 0, "", ""))
-    where = f"at {made:,} of the {chances:,} moves where it was possible"
-    return [f'The commonest named mistake was "{name}" in {game}, {where}.'] if made else []

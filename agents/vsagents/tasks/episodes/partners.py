@@ -150,7 +150,7 @@ class Partners(Task[EpisodeResult, PartnersInfo, PartnersRow]):
         return math.hypot(*margins) / len(margins) if margins else None
 
     def sections(self, runs: Mapping[int, TaskResults[PartnersRow]]) -> Iterator[Section]:
-        yield partner_section(self.title, runs)
+        yield partner_section(self.name, self.title, runs)
 
 
 def _met(source: Source) -> list[Partner]:

@@ -11,16 +11,19 @@ from mementos_loader.scores import Scores
 from mementos_loader.shuffling import MIN_SEQUENCES, SHUFFLES, SIGNIFICANCE, Finding
 from vsagents.log.records import Json, Record
 from vsagents.stats.intervals import Estimate
+from vsagents.tasks.mementos.summary import description_part
 from vsagents.tasks.rows import INTERVAL
-from vsagents.tasks.sections import Chart, Headline, Point, Section, Series
-from vsagents.tasks.tables import Cell, Figure, Table, count
+from vsagents.tasks.sections import Card, Score, Section
+from vsagents.tasks.tables import Cell, Figure, Link, Table, count
 
 KINDS = {"objects": "objects", "behaviors": "behaviours"}
 _TITLE = "Mementos"
 _ABOUT = (
     "The agent describes a sequence of pictures. The objects and behaviours that it names are matched with those of a "
-    "reference description. The failure analyses test for patterns in its errors. Bars are 95% intervals."
+    "reference description. The failure analyses test for patterns in its errors."
 )
+_F1 = "How well the words of the descriptions match those of the references, from 0 to 100."
+_FIGURES = ("Recall", "Precision", "F1", INTERVAL, "Paper F1", "Blind")
 _SCORES_LEGEND = (
     "Missing: sequences with no description, which score 0. Recall: the percentage of the reference's keywords that "
     "the description has. Precision: the percentage of the description's keywords that the reference has. F1: the two "
@@ -44,20 +47,16 @@ class UnfinishedMementos(Record):
     progress: dict[str, Progress]
     """By stage."""
 
-    def tables(self, agent: str) -> list[Table]:
+    def summary(self, agent: str) -> Table:
         rows = [[stage, f"{each.finished:,} of {each.planned:,}"] for stage, each in self.progress.items()]
         note = "There is no score until all are done."
-        return [Table(f"Mementos, unfinished: {agent}", ["Stage", "Done"], rows, [note])]
+        return Table(f"Mementos, unfinished: {agent}", ["Stage", "Done"], rows, [note])
 
 
 class _Overall(Record):
     sequences: int
     objects: Scores
     behaviors: Scores
-
-    @property
-    def by_noun(self) -> dict[str, Scores]:
-        return dict(zip(KINDS.values(), (self.objects, self.behaviors), strict=True))
 
 
 class _Shown(Record):
@@ -88,16 +87,21 @@ class MementosResults(Record):
     cut_off: int
     refused: int
 
-    def tables(self, agent: str) -> list[Table]:
-        """The scores, and a line for each fault that was found. The report has the tests in full."""
-        found = [f"Found in {test.domain}: {test.name}." for test in _tests(self) if test.finding.found]
-        return [_scores(self, agent, found)]
+    def summary(self, agent: str) -> Table:
+        """The scores alone, for a terminal."""
+        rows = [[row.domain, KINDS[row.kind], *_figures(row)] for row in score_table(self.rows)]
+        return Table(f"{agent}: {self.title}", ["Domain", "Kind", *_FIGURES], rows, words=2)
 
-    def headlines(self) -> Iterator[Headline]:
-        covers = f"{self.overall.sequences:,} {'generated ' * self.generated}sequences"
-        for noun, scores in self.overall.by_noun.items():
-            meaning = f"How well the {noun} that the agent names match those of a reference description, from 0 to 100."
-            yield Headline(f"F1 for {noun}", meaning, _in_percent(scores.f1, scores.intervals["f1"]), covers)
+    def warnings(self) -> list[str]:
+        found = column_note(self.column)
+        if self.thinned:
+            most = max(shown.frames for shown in self.shown.values() if shown)
+            found.append(f"Sequences thinned evenly to {most} frames: {self.thinned:,}.")
+        if self.cut_off:
+            found.append(f"Descriptions cut off by the token limit, and scored as they are: {self.cut_off:,}.")
+        if self.refused:
+            found.append(f"Refusals, which count as missing: {self.refused:,}.")
+        return [*found, *self.notes]
 
     def labelled(self) -> Iterator[tuple[str, DomainResult]]:
         for name, domain in self.domains.items():
@@ -106,24 +110,30 @@ class MementosResults(Record):
 
 def mementos_section(runs: dict[int, tuple[str, MementosResults | UnfinishedMementos]]) -> Section:
     """From each run's place in the report to its name and its results."""
-    tables, scores, levels, highlights = [], [], [], []
+    tables, details = [], []
+    headlines: list[Score] = []
+    cards: dict[str, list[Score]] = {}
     for place, (agent, results) in runs.items():
         if isinstance(results, UnfinishedMementos):
-            tables += results.tables(agent)
-        else:
-            tables += [_scores(results, agent), *_by_length(results, agent), _analyses(results, agent)]
-            rows = {f"{row.domain}, {KINDS[row.kind]}": row for row in score_table(results.rows)}
-            points = [Point(name, row.f1, row.low, row.high) for name, row in rows.items()]
-            blind = [Point(name, row.blind) for name, row in rows.items() if row.blind is not None]
-            scores.append(Series(agent, points, run=place))
-            levels.append(Series("Blind", blind, "blind", place))
-            highlights.append(f"{agent}: " * (len(runs) > 1) + " ".join(_highlights(results)))
-    series = [each for each in (*scores, *levels) if each.points]
-    names = list(dict.fromkeys(point.row for each in series for point in each.points))
-    chart = Chart(
-        "F1, in percent", names, series, about="A ring marks the F1 of one fixed answer, given without looking."
+            tables.append(results.summary(agent))
+            continue
+        tables += [*_by_length(results, agent), _analyses(results, agent)]
+        details.append(_scores(results, agent))
+        who = f"{agent}: " * (len(runs) > 1)
+        for name, (label, domain) in zip(results.domains, results.labelled(), strict=True):
+            cards.setdefault(label, []).extend(_f1_scores(domain, who, Link(place, description_part(name))))
+        if len(results.domains) > 1:
+            headlines += _f1_scores(results.overall, who, remark=f"Over all {results.overall.sequences:,} sequences.")
+    listed = [Card(label, scores) for label, scores in cards.items()]
+    return Section(
+        _TITLE, _ABOUT, tables, details=details, opening=_F1 * bool(cards), headlines=headlines, cards=listed
     )
-    return Section(_TITLE, _ABOUT, tables, [chart] * bool(series), highlights=highlights)
+
+
+def _f1_scores(found: _Overall | DomainResult, who: str, link: Link | None = None, remark: str = "") -> Iterator[Score]:
+    for noun, scores in zip(KINDS.values(), (found.objects, found.behaviors), strict=True):
+        f1 = Figure.of(_in_percent(scores.f1, scores.intervals["f1"]))
+        yield Score(f"{who}F1 for {noun}", f1, link, bar=True, blind=percent(scores.blind), remark=remark)
 
 
 def _in_percent(value: float, interval: tuple[float, float] | None) -> Estimate:
@@ -131,41 +141,28 @@ def _in_percent(value: float, interval: tuple[float, float] | None) -> Estimate:
     return Estimate.of(100 * value, low, high)
 
 
-def _highlights(results: MementosResults) -> Iterator[str]:
-    for noun, scores in results.overall.by_noun.items():
-        blind = "" if scores.blind is None else f", where one fixed answer gets {100 * scores.blind:.1f}"
-        yield f"The F1 for {noun} is {100 * scores.f1:.1f}{blind}."
-    if found := dict.fromkeys(test.name for test in _tests(results) if test.finding.found):
-        yield f"The failure analyses found that {'; '.join(found)}."
+def _scores(results: MementosResults, agent: str) -> Table:
+    rows: list[list[Cell]] = [
+        [row.domain, KINDS[row.kind], count(row.sequences), count(row.missing), *_figures(row)]
+        for row in score_table(results.rows)
+    ]
+    columns = ["Domain", "Kind", "Sequences", "Missing", *_FIGURES]
+    notes = [_SCORES_LEGEND, *_ways_shown(results), *results.warnings()]
+    return Table(f"{agent}: {results.title}", columns, rows, notes, words=2)
 
 
-def _scores(results: MementosResults, agent: str, found: Sequence[str] = ()) -> Table:
-    columns = ["Domain", "Kind", "Sequences", "Missing", "Recall", "Precision", "F1", INTERVAL, "Paper F1", "Blind"]
-    notes = [_SCORES_LEGEND, *_remarks(results), *results.notes, *found]
-    return Table(f"{agent}: {results.title}", columns, list(map(_cells, score_table(results.rows))), notes, words=2)
+def _figures(row: ScoreRow) -> list[Cell]:
+    f1 = [Figure(row.f1), Figure(low=row.low, high=row.high)]
+    return [Figure(row.recall), Figure(row.precision), *f1, Figure(row.paper_f1), Figure(row.blind)]
 
 
-def _cells(row: ScoreRow) -> list[Cell]:
-    scores = [*map(Figure, (row.recall, row.precision, row.f1)), Figure(low=row.low, high=row.high)]
-    counts = count(row.sequences), count(row.missing)
-    return [row.domain, KINDS[row.kind], *counts, *scores, Figure(row.paper_f1), Figure(row.blind)]
-
-
-def _remarks(results: MementosResults) -> Iterator[str]:
-    yield from column_note(results.column)
+def _ways_shown(results: MementosResults) -> list[str]:
     ways: dict[str, list[str]] = {}
     for domain, shown in results.shown.items():
         if shown:
             way = "as one composite" if shown.composite else "frame by frame"
             ways.setdefault(f"Shown {way}, at most {shown.side:,} pixels a side", []).append(domain)
-    yield from (f"{way}: {', '.join(domains)}." for way, domains in ways.items())
-    if results.thinned:
-        most = max(shown.frames for shown in results.shown.values() if shown)
-        yield f"Sequences thinned evenly to {most} frames: {results.thinned:,}."
-    if results.cut_off:
-        yield f"Descriptions cut off by the token limit, and scored as they are: {results.cut_off:,}."
-    if results.refused:
-        yield f"Refusals, which count as missing: {results.refused:,}."
+    return [f"{way}: {', '.join(domains)}." for way, domains in ways.items()]
 
 
 def _tests(results: MementosResults) -> Iterator[_Test]:

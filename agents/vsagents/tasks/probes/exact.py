@@ -150,6 +150,9 @@ class ExactRow(Row):
     policy: dict[str, dict[str, float]]
     """By situation, the share of each action."""
 
+    def companions(self, in_overall: bool) -> dict[str, Cell]:
+        return {"Exploitability": Figure.of(self.exploitability, 3), "Its floor": Figure(self.floor, 3)}
+
     def policy_table(self, title: str) -> Table:
         rows: list[list[Cell]] = [
             [situation, *(Figure(share, share=True) for share in shares.values())]

@@ -17,6 +17,7 @@ from vsagents.tasks.base import PartInfo, Source
 from vsagents.tasks.questions.perception import PERCEPTION, SceneQuestion, scene_questions
 from vsagents.tasks.questions.question_task import WordsTask
 from vsagents.tasks.rows import INTERVAL, Column, Row, Samples
+from vsagents.tasks.tables import Cell, Figure
 from vsenvs import Game, seeds
 from vsenvs.facts import Scene
 
@@ -125,6 +126,12 @@ class InertiaRow(Row):
     persists: Annotated[Estimate | None, Column("Persists", "it kept the old value.", interval=INTERVAL)]
     control: Annotated[Estimate | None, Column("Control", "the old value was given after an unrelated first scene.")]
     chance: Annotated[float, Column("Chance", "how often a random answer has the old value.")]
+
+    def remarks(self) -> dict[str, object]:
+        return {"Belief inertia has no score where no first answer was right": not self.counted}
+
+    def companions(self, in_overall: bool) -> dict[str, Cell]:
+        return {"Persists": Figure.of(self.persists)}
 
 
 class Inertia(WordsTask[TrialResult, PartInfo, InertiaRow]):

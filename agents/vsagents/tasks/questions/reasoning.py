@@ -191,7 +191,7 @@ class ReasoningRow(Row):
     ]
     like_paper: bool
 
-    def remarks(self) -> dict[str, object]:
+    def asides(self) -> dict[str, object]:
         remark = "The player to predict is one of our baselines, so the score cannot be compared with the paper's"
         return {remark: not self.like_paper}
 

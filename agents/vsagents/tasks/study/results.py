@@ -9,10 +9,10 @@ from vsagents.log.folder import RunFolder, task_of
 from vsagents.log.journal import EpisodeTranscript
 from vsagents.log.records import EpisodeResult, Json, Record
 from vsagents.stats import intervals
-from vsagents.tasks.sections import Chart, Point, Section, Series
+from vsagents.tasks.sections import Card, Score, Section
 from vsagents.tasks.study import roster
 from vsagents.tasks.study.roster import Block, Participant, condition_of, partner_key, read_roster
-from vsagents.tasks.tables import Cell, Figure, Table, count
+from vsagents.tasks.tables import Cell, Figure, Link, Table, count
 
 JOB = roster.JOB
 RETURN = "return"
@@ -90,33 +90,48 @@ class StudyResults(Record):
     def measures(self) -> list[str]:
         return [RETURN, *self.scales]
 
-    def section(self, name: str, place: int = 0) -> Section:
-        columns = [each.replace("_", " ").capitalize() for each in self.measures]
+    @property
+    def _headings(self) -> list[str]:
+        return [each.replace("_", " ").capitalize() for each in self.measures]
+
+    def summary(self, name: str) -> Table:
+        """The conditions and their differences in one table, for a terminal."""
+        rows: list[list[Cell]] = [[key, *self._cells(row.measures)] for key, row in self.conditions.items()]
+        rows += self._differences()
+        return Table(f"Study: {name}", ["Condition", "People", *self._headings], rows, list(self._fewer()))
+
+    def section(self, name: str, links: Mapping[str, Link]) -> Section:
+        """`links` has each condition's episodes."""
         rows: list[list[Cell]] = [
             [condition, row.partner, *self._cells(row.measures)] for condition, row in self.conditions.items()
         ]
-        tables = [
-            Table(
-                f"Conditions: {name}",
-                ["Condition", "Partner", "People", *columns],
-                rows,
-                [_UNIT, *self._fewer()],
-                words=2,
-            )
-        ]
-        rows = [[f"{each.second} less {each.first}", *self._cells(each.measures)] for each in self.differences]
+        columns = ["People", *self._headings]
+        conditions = Table(
+            f"Conditions: {name}", ["Condition", "Partner", *columns], rows, [_UNIT, *self._fewer()], words=2
+        )
         note = "Each difference is taken within a person, over those who played both conditions to the end."
-        tables += [Table(f"Differences: {name}", ["Conditions", "People", *columns], rows, [note])] * bool(rows)
+        differences = Table(f"Differences: {name}", ["Conditions", *columns], self._differences(), [note])
         rows = [[str(each.participant), each.condition, each.question, str(each.answer)] for each in self.answers]
         answers = Table(f"Answers: {name}", ["Participant", "Condition", "Question", "Answer"], rows, words=4)
         return Section(
             "Study",
             "People played beside each partner in turn, in a counterbalanced order. This is no benchmark score.",
-            [*tables, self._attendance(name)],
-            list(self._charts(name, place)),
-            [answers] * bool(rows),
-            opening=len(tables),
+            [*[differences] * bool(differences.rows), self._attendance(name)],
+            details=[conditions, *[answers] * bool(rows)],
+            cards=[self._card(condition, links.get(condition)) for condition in self.conditions],
         )
+
+    def _differences(self) -> list[list[Cell]]:
+        return [[f"{each.second} less {each.first}", *self._cells(each.measures)] for each in self.differences]
+
+    def _card(self, condition: str, link: Link | None) -> Card:
+        row = self.conditions[condition]
+        people, *figures = self._cells(row.measures)
+        scores = [
+            Score(heading + (f" (1 to {self.scales[name]})" if name in self.scales else ""), figure, link)
+            for name, heading, figure in zip(self.measures, self._headings, figures, strict=True)
+        ]
+        return Card(condition, scores, f"Beside {row.partner}. People who played it to its end: {people}.")
 
     def _fewer(self) -> Iterator[str]:
         for condition, row in self.conditions.items():
@@ -127,7 +142,7 @@ class StudyResults(Record):
             ):
                 yield f"In {condition}, only {min(answered)} of these people answered the questions."
 
-    def _cells(self, found: Mapping[str, Mean]) -> list[Cell]:
+    def _cells(self, found: Mapping[str, Mean]) -> list[Figure]:
         figures = (Figure.of(found[name].estimate if name in found else None, 2) for name in self.measures)
         return [count(found[RETURN].people if RETURN in found else 0), *figures]
 
@@ -145,14 +160,6 @@ class StudyResults(Record):
         )
         columns = ["Condition", "Began", "Played", *(_ENDINGS[each] for each in seen), *["Late steps"] * timed]
         return Table(f"Who stayed: {name}", columns, rows, [note])
-
-    def _charts(self, name: str, place: int) -> Iterator[Chart]:
-        for measure in self.measures:
-            found = {key: row.measures[measure] for key, row in self.conditions.items() if measure in row.measures}
-            if points := [Point.of(condition, each.estimate) for condition, each in found.items()]:
-                title = f"{measure.replace('_', ' ').capitalize()} by condition"
-                span = (1, self.scales[measure]) if measure in self.scales else (0, 1)
-                yield Chart(title, list(found), [Series(name, points, run=place)], span=span)
 
 
 def summarise(folder: RunFolder) -> Json:
