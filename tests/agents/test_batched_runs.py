@@ -33,6 +33,7 @@ def test_the_batch_writes_the_very_journals_of_the_loop(game, tmp_path, monkeypa
     assert journals(tmp_path / "batch") == journals(tmp_path / "loop")
 
 
+@pytest.mark.slow_for("kaz")
 @pytest.mark.parametrize(("game", "agent"), [("kaz", "sloppy"), ("hanabi", "chatty"), ("overcooked", "sloppy")])
 def test_a_script_draws_in_the_batch_what_it_draws_alone(game, agent, tmp_path, monkeypatch, no_page):
     for name, least in (("loop", 99), ("batch", 1)):

@@ -38,7 +38,7 @@ def knowing(questions, answer=lambda question: question.answer):
     return Scripted(lambda messages: known[digest(messages[-1])])
 
 
-@pytest.mark.slow_for("kaz", "breakthrough", "pong", "overcooked")
+@pytest.mark.slow_for("hanabi", "overcooked", "kaz", "breakthrough", "pong")
 @pytest.mark.parametrize("game", vsenvs.GAMES)
 def test_both_ends_of_every_scale(game, tmp_path):
     options = {"tasks": "perception,reasoning,probes", "samples": 12, "concurrency": 1}
@@ -51,6 +51,7 @@ def test_both_ends_of_every_scale(game, tmp_path):
         assert name == "exact" or (row["score"], row.get("persists", row.get("egocentric"))) == (100, 0)
 
 
+@pytest.mark.slow_for("hanabi", "overcooked", "kaz", "breakthrough", "pong")
 @pytest.mark.parametrize("game", [game for game in vsenvs.GAMES if game != "kuhn_poker"])
 def test_not_looking_gets_little(game):
     blind = json.dumps(blind_answers(Setting.of(game))[0][0])

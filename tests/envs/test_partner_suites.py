@@ -47,6 +47,7 @@ def differ(game, one, two):
     return False
 
 
+@pytest.mark.slow_for("overcooked_classic")
 @pytest.mark.parametrize("game", list(shipped()))
 def test_no_two_partners_play_alike_and_no_held_out_one_plays_as_a_player_in_training_data(game):
     protocol = game.protocol

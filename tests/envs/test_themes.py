@@ -25,6 +25,7 @@ def views(game, most):
     return [episode.state.view(seat) for episode in episodes for seat in range(len(game.seats))]
 
 
+@pytest.mark.slow_for("monster_hunt_12")
 @quick_and_full("steps", 4, 25)
 def test_no_fact_is_lost(game, steps):
     """Views that the text tells apart, the picture does too, and no others. A nudged fact always shows."""

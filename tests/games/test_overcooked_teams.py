@@ -26,7 +26,7 @@ PUBLISHED = {
 }
 
 
-@pytest.mark.quick_for(SINGLE_FILE, "heuristic+heuristic")
+@pytest.mark.quick_for(SINGLE_FILE)  # large kitchens are compiled apart
 @pytest.mark.parametrize("layout", [SINGLE_FILE, CORRIDOR, TWO_ROOMS])
 @pytest.mark.parametrize("team", ["heuristic+heuristic", "oracle+oracle", "heuristic+oracle", "loader+waiter"])
 def test_a_team_earns_what_one_chef_would_alone(layout, team):
@@ -71,6 +71,7 @@ def test_a_chef_who_stands_still_keeps_no_right_of_way():
     assert finish(game, ("idle", "heuristic")).returns[0] >= 80 and finish(game, ("heuristic", "idle")).returns[0] >= 80
 
 
+@pytest.mark.slow
 def test_with_no_reward_in_sight_by_value_does_chores():
     game = OvercookedClassic(TWO_ROOMS, horizon=6)
     assert finish(game, "by_value").actions == finish(game, "heuristic").actions
