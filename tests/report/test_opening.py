@@ -5,6 +5,7 @@ import html
 import io
 import json
 import re
+from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
@@ -156,6 +157,14 @@ def test_a_costly_move_leads_to_its_picture_and_an_invalid_one_says_what_it_is_c
         assert "drawn" in panel and panel["action"] == costliest.rows[row][4]
     invalid = [panel["invalid"] for panels in units[0]["moments"] for panel in panels if "invalid" in panel]
     assert invalid and all("regret of random play" in each for each in invalid)
+
+
+def test_a_study_opens_on_its_conditions(tmp_path):
+    study = Path(__file__).parents[1] / "data/study_format_1"
+    shown = top(vsagents.write_report(study, tmp_path / "a.html"))
+    conditions = vsagents.load_results(study)["study"]["conditions"]
+    assert re.findall('alt="Replay (.*?)"', shown) == list(conditions)
+    assert all(f"{each['mean']:.2f}" in shown for row in conditions.values() for each in row["measures"].values())
 
 
 @pytest.fixture

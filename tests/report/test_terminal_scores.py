@@ -116,6 +116,13 @@ def test_a_note_is_printed_only_where_it_applies(runs):
         assert note in only
 
 
+def test_a_study_says_how_many_left():
+    assert (
+        "Of 3 who consented, 1 left before the end."
+        in printed_table(vsagents.load_results(DATA / "study_format_1")).notes
+    )
+
+
 def test_a_reader_that_stops_after_a_line_gets_no_error(runs, tmp_path):
     reader, writer = os.pipe()
     os.close(reader)

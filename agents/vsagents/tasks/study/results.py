@@ -98,7 +98,10 @@ class StudyResults(Record):
         """The conditions and their differences in one table, for a terminal."""
         rows: list[list[Cell]] = [[key, *self._cells(row.measures)] for key, row in self.conditions.items()]
         rows += self._differences()
-        return Table(f"Study: {name}", ["Condition", "People", *self._headings], rows, list(self._fewer()))
+        people = Counter(self.participants)
+        gone = people["left"] + people["away"]
+        notes = [*[f"Of {people.total()} who consented, {gone} left before the end."] * bool(gone), *self._fewer()]
+        return Table(f"Study: {name}", ["Condition", "People", *self._headings], rows, notes)
 
     def section(self, name: str, links: Mapping[str, Link]) -> Section:
         """`links` has each condition's episodes."""
