@@ -55,7 +55,7 @@ site: .venv/groups  ## Build the manual into build/site. Any warning, such as a 
 anchors: .venv/heavy  ## Measure and save all anchors again, and the calls that a dry run expects.
 	$(BIN)/vsenvs anchors --save
 	$(BIN)/vsenvs anchors --partners --save
-	$(BIN)/python -m tools.usual_calls
+	$(BIN)/python -m tools.measure_calls
 
 .venv/plain: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -46,7 +46,7 @@ OTHERS = (
     "vsenvs report model --why",
     "vsenvs verify small",
     "vsenvs verify large",
-    "vsenvs rescore model",
+    "vsenvs rescore model --out rescored",
     "vsenvs crossplay --agents random,heuristic,oracle --games coin_dilemma --out pairs",
     "vsenvs anchors --games coin_dilemma --game-option horizon=20",
     "vsenvs export --agent heuristic --games overcooked --episodes 10 --out episodes",

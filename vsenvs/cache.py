@@ -42,7 +42,7 @@ def cached(name: str, compute: Callable[[], bytes], read: Callable[[bytes], Cont
             path.parent.mkdir(parents=True, exist_ok=True)
             stack.enter_context(FileLock(f"{path}.lock"))
             return read(path.read_bytes())
-        with first_use("Working out a game"):
+        with first_use("Solving a game") if solved else contextlib.nullcontext():
             data = compute()
         with contextlib.suppress(OSError):
             if solved:

@@ -2,13 +2,15 @@
 
 import json
 import math
+import re
 import subprocess
 import sys
 
 import pytest
 
 import vsagents
-from tools.usual_calls import by_observation, measured, parts
+from tools.measure_calls import by_observation, measured, parts
+from vsagents.cli import run
 from vsagents.episodes.setting import AGENT, Setting
 from vsagents.log.contents import is_ours
 from vsagents.policies.loading import load_agent
@@ -24,7 +26,7 @@ MODEL = "openai:any,input_price=2,output_price=10"
 
 
 @pytest.mark.parametrize(
-    "name", [name if name in QUICK else pytest.param(name, marks=pytest.mark.heavy) for name in SHIPPED]
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name not in QUICK)) for name in SHIPPED]
 )
 def test_the_shipped_calls_are_those_of_todays_prompts(name):
     task, game = name.split("/")
@@ -33,7 +35,7 @@ def test_the_shipped_calls_are_those_of_todays_prompts(name):
         if name in QUICK
         else {"both": measured(TASKS[task], Setting.of(game), observe="both")}
     )
-    assert found.items() <= SHIPPED[name].items(), "run `python -m tools.usual_calls`"
+    assert found.items() <= SHIPPED[name].items(), "run `python -m tools.measure_calls`"
 
 
 def test_every_part_ships():
@@ -67,6 +69,12 @@ assert not vsagents.cli.run(["eval", "--agent", "{MODEL}", "--tasks", tasks, "--
 assert "numba" not in sys.modules"""
     shown = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert max(map(len, shown.splitlines())) <= 100
+
+
+def test_the_pairs_of_a_cross_play_are_added_up(capsys):
+    flags = ["--games", "coin_dilemma", "--game-option", "horizon=5", "--episodes", "2", "--dry-run"]
+    assert run(["crossplay", "--agent", MODEL, "--agent", "random", *flags]) == 0
+    assert re.search(r"coin_dilemma +8 +40 ", capsys.readouterr().out)
 
 
 def test_the_named_kitchens_leave_out_the_partners_that_a_search_would():

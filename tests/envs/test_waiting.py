@@ -27,4 +27,4 @@ def test_a_terminal_is_told_once_and_a_pipe_never(tmp_path):
             os.close(ours), os.close(theirs)
 
     assert said(subprocess.PIPE, "pipe") == b""
-    assert b"Working out a game" in shown() and shown() == b"."
+    assert b"Solving a game" in shown() and shown() == b"."

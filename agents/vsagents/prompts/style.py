@@ -53,8 +53,11 @@ class PromptStyle:
 
     def scene(self, picture: Callable[[], Image], text: str) -> list[ContentPart | str]:
         """What is shown of one step."""
-        parts: list[ContentPart | str] = [image_part(self.look.sized(picture()))] if self.pictures else []
+        parts: list[ContentPart | str] = [self.encoded(picture)] if self.pictures else []
         return [*parts, text] if self.observe in ("text", "both") else parts
+
+    def encoded(self, picture: Callable[[], Image]) -> ContentPart:
+        return image_part(self.look.sized(picture()))
 
     @property
     def name(self) -> str:

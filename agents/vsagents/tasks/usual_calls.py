@@ -1,6 +1,6 @@
 """The calls that a model makes in each task of each game, so that a dry run has nothing to play or compile.
 
-tools/usual_calls.py measures them, and writes usual_calls.json.
+tools/measure_calls.py measures them, and writes usual_calls.json.
 """
 
 import functools

@@ -1,5 +1,7 @@
 """The table of a dry run."""
 
+from collections import defaultdict
+
 from vsagents.log.folder import game_of, task_of
 from vsagents.log.records import Json
 from vsagents.tasks.tables import Cell, Figure, Table
@@ -12,12 +14,20 @@ def _figure(row: Json, key: str) -> Figure:
     return Figure(low, places) if high in (None, low) else Figure(None, places, low, high)
 
 
+def _sum(rows: list[Json]) -> Json:
+    """Of a game's parts, such as the pairs of a cross-play."""
+    return {key: None if None in (each := [row[key] for row in rows]) else sum(each) for key in rows[0]}
+
+
 def estimate_table(estimate: Json) -> Table:
-    parts, overall = estimate["parts"], estimate["overall"]
-    if len(tasks := {task_of(name) for name in parts}) == 1:
-        named = {game_of(name): row for name, row in parts.items()} | {"all": estimate | overall.get(*tasks, {})}
-    else:
-        named = parts | {f"{task}, overall": row for task, row in overall.items()} | {"all": estimate}
+    tasks, overall, parts = {task_of(name) for name in estimate["parts"]}, estimate["overall"], defaultdict(list)
+    for name, row in estimate["parts"].items():
+        parts[f"{task_of(name)}/" * (len(tasks) > 1) + game_of(name)].append(row)
+    named = {name: _sum(rows) for name, rows in parts.items()}
+    if len(tasks) > 1:
+        named |= {f"{task}, overall": row for task, row in overall.items()} | {"all": estimate}
+    elif len(named) > 1:
+        named["all"] = estimate | overall.get(*tasks, {})
     columns = {title: key for title, key in _COLUMNS.items() if any(row.get(key) is not None for row in named.values())}
     rows: list[list[Cell]] = [[name, *(_figure(row, key) for key in columns.values())] for name, row in named.items()]
     notes = []

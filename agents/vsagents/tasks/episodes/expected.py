@@ -95,8 +95,8 @@ def counted(exact: Exact, episodes: Iterable[Choices]) -> np.ndarray:
 
 
 def counts_at_random(setting: Setting, exact: Exact, episodes: int) -> np.ndarray:
-    """About what `counted` finds after so many episodes of random play."""
-    situations, teams = _Situations(setting.game), setting.teams("random")
+    """About what `counted` finds after so many episodes. All seats play at random, which compiles nothing."""
+    situations, teams = _Situations(setting.game), setting.teams("random", "random")
     deals = [setting.deal(teams, index, ANCHORS) for index in range(_CYCLES * setting.cycle)]
     played = (
         situations.choices(self_play(setting.game, deal.team.players, deal.seed, deal.start), deal.team.scored)

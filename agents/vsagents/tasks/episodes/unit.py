@@ -16,15 +16,18 @@ from vsagents.episodes.setting import AGENT, Deal, seats_of, self_play
 from vsagents.exits import exits_as_errors
 from vsagents.log.records import EpisodeResult, Step
 from vsagents.models.base import SAY, RequestFailed
+from vsagents.models.chat import ContentPart
 from vsagents.models.tokens import CHARACTERS_A_TOKEN
 from vsagents.policies.base import Agent
 from vsagents.policies.baseline import BaselineAgent
 from vsagents.policies.vlm import ModelPolicy
 from vsagents.prompts.prompter import ANSWER_FORM, Prompter
+from vsagents.prompts.style import PromptStyle
 from vsagents.runner.context import ExpectedCall, StepRecorded, UnitContext
 from vsagents.runner.estimate import THOUGHT
 from vsagents.tasks.base import Task
 from vsenvs import Seat
+from vsenvs.arrays import Image
 
 
 def plays_episodes(task: Task[Any, Any]) -> bool:
@@ -149,8 +152,20 @@ class EpisodeUnit:
                 agent = agents.get(players[seat])
                 if agent and agent.model:
                     if seat not in prompters:
-                        prompters[seat] = Prompter.styled(seats_of(episode)[seat], agent.style)
+                        prompters[seat] = Prompter.styled(seats_of(episode)[seat], _with_one_picture(agent.style))
                     yield ExpectedCall(players[seat], prompters[seat].messages(), answer)
                     episode.say(seat, message)
                     if agent.style.memory:
                         prompters[seat].parse("x" * THOUGHT * CHARACTERS_A_TOKEN * agent.style.thinks + answer)
+
+
+def _with_one_picture(style: PromptStyle) -> PromptStyle:
+    """All of an episode's pictures are as large as the first, and drawing them would be most of an estimate's work."""
+    first: list[ContentPart] = []
+
+    class OnePicture(PromptStyle):
+        def encoded(self, picture: Callable[[], Image]) -> ContentPart:
+            first[:] = first or [super().encoded(picture)]
+            return first[0]
+
+    return OnePicture(**vars(style))

@@ -1,6 +1,6 @@
 """Measure the calls that a dry run expects of a model, after a prompt, a picture or a heuristic has changed.
 
-python -m tools.usual_calls
+python -m tools.measure_calls
 """
 
 import json
