@@ -1,6 +1,6 @@
 """Drawing the pictures that a run did not store, as a baseline's run stores none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from vsagents.episodes.replay import replay, seen_by
@@ -9,7 +9,7 @@ from vsagents.log.folder import task_of
 from vsagents.log.journal import EpisodeTranscript
 from vsagents.log.records import Json, Manifest, MarkedResult, Result
 from vsagents.models.base import Message
-from vsagents.report.replay.tiles import TileEncoder, TileSheet
+from vsagents.report.replay.tiles import TileEncoder
 from vsagents.tasks import question_tasks
 from vsagents.tasks.base import Source
 from vsagents.tasks.questions.question import Question
@@ -43,7 +43,11 @@ class ReplayRenderer:
         self._questions: Iterator[tuple[int, Question[Any]]] | None = None
 
     def episode(
-        self, transcript: EpisodeTranscript, moments: list[list[Json]], sheet: TileSheet, anyway: bool
+        self,
+        transcript: EpisodeTranscript,
+        moments: list[list[Json]],
+        encoders: Mapping[int, TileEncoder],
+        anyway: bool,
     ) -> str | None:
         """Give a picture to each seat that moves and has none, and to all at the start and the end. Or say why not."""
         if self.drawn >= self._allowance and not anyway:
@@ -51,7 +55,7 @@ class ReplayRenderer:
         if len(transcript.played) > LONGEST_EPISODE:
             return f"Episodes of over {LONGEST_EPISODE:,} steps are not drawn."
         self.drawn += max(1, len(transcript.played))
-        encoders = [TileEncoder(sheet) for _ in moments[0]]
+        begun: set[int] = set()
         drawn, cover = [], self.cover
         try:
             for step, (episode, panels) in enumerate(zip(replay(transcript), moments, strict=True)):
@@ -59,7 +63,9 @@ class ReplayRenderer:
                     cover = seen_by(None, episode, transcript)
                 for seat, panel in enumerate(panels):
                     if not panel.get("pictures") and (seat in episode.to_move or step in (0, len(moments) - 1)):
-                        drawn.append((panel, encoders[seat].add(seen_by(seat, episode, transcript))))
+                        picture = seen_by(seat, episode, transcript)
+                        drawn.append((panel, encoders[seat].add(picture, whole=seat not in begun)))
+                        begun.add(seat)
         except Exception as error:  # a game that is missing or changed takes only its own pictures from the report
             return f"This episode cannot be drawn. {error}"
         self.cover = cover

@@ -39,25 +39,29 @@ class TileSheet:
 
 
 class TileEncoder:
-    """One seat's pictures, in order."""
+    """One seat's pictures, in order. Each is compared with the last, also across episodes, which look much alike."""
 
     def __init__(self, sheet: TileSheet) -> None:
         self._sheet = sheet
-        self._buffers: tuple[Image, Image] | None = None
-        """The last picture and room for the next, each padded to whole tiles."""
+        self._size: tuple[int, ...] = ()
+        self._last = self._next = np.zeros(0, np.uint8)
+        """Padded to whole tiles."""
+        self._tiles = np.zeros(0, int)
+        """The number of the last picture's tile in each place."""
 
-    def add(self, picture: Image) -> Json:
-        """The picture's size, and for each tile that changed its place and its number in the sheet."""
+    def add(self, picture: Image, whole: bool) -> Json:
+        """The picture's size, and the place and the number in the sheet of each tile that changed, or of all."""
         height, width, _ = picture.shape
         rows, columns = -(-height // SIDE), -(-width // SIDE)
-        last, padded = self._buffers or np.zeros((2, rows * SIDE, columns * SIDE, 3), np.uint8)
-        padded[:height, :width] = picture
-        if self._buffers:
-            now, before = (each.reshape(rows, SIDE, -1).view(np.uint64) for each in (padded, last))
-            changed = (now != before).any(axis=1).reshape(rows, columns, -1).any(axis=2)
-        else:
-            changed = np.ones((rows, columns), bool)
-        self._buffers = padded, last
-        tiles = padded.reshape(rows, SIDE, columns, SIDE * 3).swapaxes(1, 2)[changed]
-        numbers = [self._sheet.number(tile.tobytes()) for tile in tiles]
-        return {"width": width, "height": height, "places": np.flatnonzero(changed).tolist(), "tiles": numbers}
+        if fresh := picture.shape != self._size:
+            self._last, self._next = np.zeros((2, rows * SIDE, columns * SIDE, 3), np.uint8)
+            self._tiles = np.zeros((rows, columns), int)
+        self._size = ()  # if the sheet is full, the next picture starts afresh
+        self._next[:height, :width] = picture
+        now, before = (each.reshape(rows, SIDE, -1).view(np.uint64) for each in (self._next, self._last))
+        changed = (now != before).any(axis=1).reshape(rows, columns, -1).any(axis=2) | fresh
+        tiles = self._next.reshape(rows, SIDE, columns, SIDE * 3).swapaxes(1, 2)[changed]
+        self._tiles[changed] = [self._sheet.number(tile.tobytes()) for tile in tiles]
+        self._size, self._last, self._next = picture.shape, self._next, self._last
+        places = np.flatnonzero(changed | whole)
+        return {"width": width, "height": height, "places": places.tolist(), "tiles": self._tiles.flat[places].tolist()}

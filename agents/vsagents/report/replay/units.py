@@ -2,6 +2,7 @@
 
 import functools
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -12,7 +13,7 @@ from vsagents.models.base import Message, Reply
 from vsagents.models.chat import ContentPart, parts_of
 from vsagents.report.replay.drawing import ReplayRenderer
 from vsagents.report.replay.menu import Menu
-from vsagents.report.replay.tiles import TileSheet
+from vsagents.report.replay.tiles import TileEncoder, TileSheet
 from vsagents.tasks.mementos.tables import KINDS
 from vsagents.tasks.mementos.units import DescriptionResult, KeywordsResult
 from vsagents.tasks.questions.moves import MoveResult
@@ -41,6 +42,8 @@ class ReplayFile:
         self.picture: ContentPart | None = None
         """The first that any unit showed."""
         self._locate = functools.cache(locate)
+        self._encoders: Mapping[int, TileEncoder] = defaultdict(functools.partial(TileEncoder, self.sheet))
+        """By seat."""
         self._texts: dict[str, int] = {}
 
     def record(self) -> Json:
@@ -59,7 +62,7 @@ class ReplayFile:
         if (header := transcript.header) is None:  # a crash cut its first line
             return self.add_question(index, transcript, renderer)
         moments = list(self._moments(menu.team(header), transcript))
-        undrawn = renderer.episode(transcript, moments, self.sheet, anyway)
+        undrawn = renderer.episode(transcript, moments, self._encoders, anyway)
         missed = any(panel["action"] and not panel.get("pictures") for panels in moments for panel in panels)
         reviewed = review.episodes.get(index) if review else None
         for move in reviewed.moves if reviewed else ():
