@@ -127,6 +127,7 @@ def test_a_rule_is_compiled_once_for_all_constants():
 
     assert rule() == 6
     assert len(double.entry(inner=True).signatures) <= 1 and not double.entry().signatures
+    assert double(number=4) == 8
 
 
 def test_a_record_may_follow_a_field_of_any_size():

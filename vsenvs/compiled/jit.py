@@ -52,8 +52,8 @@ class _Rule:
         self._digest = digest or source_digest(function)  # now, since the files may change before it is called
         self._versions: dict[bool, Any] = {}
 
-    def __call__(self, *arguments: Any) -> Any:
-        return (self._versions.get(False) or self.entry())(*arguments)
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        return (self._versions.get(False) or self.entry())(*arguments, **named)
 
     def __reduce__(self) -> str:
         return self.py_func.__qualname__

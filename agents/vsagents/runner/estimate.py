@@ -38,7 +38,8 @@ class _Means(NamedTuple):
 
 def estimate_job(job: Job, out: str | Path | None, limits: Limits) -> Json:
     """Calls, tokens and cost of the units that are left."""
-    rows, folder = {}, RunFolder(Path(out).expanduser()) if out else None
+    rows: dict[str, Json] = {}
+    folder = RunFolder(Path(out).expanduser()) if out else None
     means = _own_means(job, folder) if folder else {}
     for part in job.parts:
         left = sum(not (folder and folder.finished(part.name, index)) for index in range(part.count))
