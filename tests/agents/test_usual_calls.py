@@ -16,9 +16,6 @@ from vsagents.log.contents import is_ours
 from vsagents.policies.loading import load_agent
 from vsagents.tasks import TASKS
 from vsagents.tasks.usual_calls import FILE, usual_calls
-from vsenvs.games.overcooked.players import UNSHARED, unshared_in
-from vsenvs.games.overcooked.rules import Settings
-from vsenvs.games.overcooked.rules.layouts import LAYOUTS
 
 SHIPPED = json.loads(FILE.read_text())
 QUICK = "decision/kuhn_poker-v0", "perception/tic_tac_toe-v0", "decision/mpe-v0"
@@ -63,7 +60,7 @@ def test_other_options_and_another_agent_are_played():
 
 def test_a_dry_run_and_the_list_compile_nothing():
     program = f"""import sys, vsagents.cli
-tasks = "decision,moves,perception,reasoning,probes"
+tasks = "decision,moves,partners,perception,reasoning,probes"
 assert not vsagents.cli.run(["list"])
 assert not vsagents.cli.run(["eval", "--agent", "{MODEL}", "--tasks", tasks, "--dry-run"])
 assert "numba" not in sys.modules"""
@@ -75,10 +72,6 @@ def test_the_pairs_of_a_cross_play_are_added_up(capsys):
     flags = ["--games", "coin_dilemma", "--game-option", "horizon=5", "--episodes", "2", "--dry-run"]
     assert run(["crossplay", "--agent", MODEL, "--agent", "random", *flags]) == 0
     assert re.search(r"coin_dilemma +8 +40 ", capsys.readouterr().out)
-
-
-def test_the_named_kitchens_leave_out_the_partners_that_a_search_would():
-    assert {name: found for name, layout in LAYOUTS.items() if (found := unshared_in([layout], Settings()))} == UNSHARED
 
 
 def test_no_episode_of_the_quick_preset_would_narrow_the_overall_more_in_another_game():

@@ -99,6 +99,18 @@ def _digest(types: Any) -> str:
     return hashlib.sha256(str([each.name for each in types]).encode()).hexdigest()[:12]
 
 
+def _with_room(call: Callable[[Any], Any], argument: Any) -> Any:
+    """CPython maps a page for its frames whenever the last is full, and unmaps it on return.
+
+    Deep in the compiler that happens 30,000 times for one game. This frame is so large that it gets a page with room
+    for all below it.
+    """
+    return call(argument)
+
+
+_with_room.__code__ = _with_room.__code__.replace(co_stacksize=2**15)
+
+
 @functools.cache
 def _naming_compiler() -> type:
     """numba names machine code after the order in which a process met its types.
@@ -115,7 +127,7 @@ def _naming_compiler() -> type:
             function.__qualname__ = f"{name}_{_digest(self.state.args)}"
             try:
                 with first_use("Compiling a game"):
-                    return super().compile_extra(function)
+                    return _with_room(super().compile_extra, function)
             finally:
                 function.__qualname__ = name
                 if collecting:

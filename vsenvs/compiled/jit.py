@@ -72,6 +72,18 @@ class _Rule:
         return self._versions[inner]
 
 
+@functools.cache
+def uncompiled(rule: Any) -> Any:
+    """A rule that Python runs, for work that is done once and is far quicker than compiling it.
+
+    Python's narrow numbers overflow where numba's widen, so use it only on inputs for which a test compares the two.
+    """
+    own = rule.py_func
+    called = {name: own.__globals__.get(name) for name in own.__code__.co_names}
+    plain = {name: uncompiled(each) for name, each in called.items() if isinstance(each, _Rule)}
+    return FunctionType(own.__code__, own.__globals__ | plain)
+
+
 def direct(rule: Any, *examples: Any) -> Callable[..., Any]:
     """A rule for arguments like these. It may never check their types: pass no others.
 

@@ -8,7 +8,7 @@ import numpy as np
 from vsenvs.compiled import below, compiled
 from vsenvs.games.overcooked.kernel.generator import generate
 from vsenvs.games.overcooked.kernel.kitchen import BOTH, Kitchen, bar_far_ends, blank, layout_of, survey
-from vsenvs.games.overcooked.kernel.steps import play, reset, seat_event, step
+from vsenvs.games.overcooked.kernel.steps import play, reset, reset_at_home, seat_event, step
 from vsenvs.games.overcooked.kernel.vector import observe, planes
 from vsenvs.games.overcooked.rules import EVENTS, IDLE, Settings, Setup, plain_number
 from vsenvs.games.overcooked.rules.layouts import GENERATED, kitchens_of, layout_named
@@ -90,11 +90,12 @@ def kernel_for(setup: Setup) -> Kernel[Kitchen]:
     states = blank(kitchens.layouts, setup.settings)
     states["random_start"], states["held_out"] = setup.start == "random", setup.split == "test"
     states["changes"] = kitchens.changes
+    of_one_layout = reset if setup.start == "random" or states["ends"].any() else reset_at_home
     return Kernel(
         blank=states,
         longest=setup.settings.horizon,
         event_names=EVENTS,
-        reset=_reset_generated if setup.layout == GENERATED else _reset_listed if kitchens.changes else reset,
+        reset=_reset_generated if setup.layout == GENERATED else _reset_listed if kitchens.changes else of_one_layout,
         step=step,
         seat_event=seat_event,
         observe=planes if kitchens.changes else observe,

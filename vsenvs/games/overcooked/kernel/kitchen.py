@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vsenvs.compiled import KernelState, compiled
+from vsenvs.compiled.jit import uncompiled
 from vsenvs.compiled.struct import Bool, Float64, Float64s, Int8, Int8s, Int16, Int16s, UInt64s
 from vsenvs.games.overcooked.kernel.cellsets import NO_CELL, Cells, either, flood, meet, only, spread, without
 from vsenvs.games.overcooked.rules import EVENTS, Settings
@@ -122,8 +123,13 @@ def blank(layouts: Sequence[Layout], settings: Settings) -> np.ndarray:
     for index in range(choices):
         write(layouts[index], state.choice_tiles[index], state.choice_homes[index])
     write(layouts[0], state.tile, state.home)
-    survey(state)
+    for_once(survey, layouts[0])(state)
     return states
+
+
+def for_once(rule: Any, layout: Layout) -> Any:
+    """A rule that is needed once for a layout. The named ones need not wait for it to compile."""
+    return uncompiled(rule) if layout in LAYOUTS.values() else rule
 
 
 def layout_of(state: Kitchen) -> Layout:

@@ -34,18 +34,22 @@ LAPS = 4
 
 @compiled
 def reset(state: Kitchen) -> None:
-    for seat in range(2):
-        state.first_cell[seat], state.first_facing[seat] = state.home[seat], UP
+    reset_at_home(state)
     while state.random_start:
         for seat in range(2):
-            state.first_cell[seat] = _any_cell(state, seat)
-            state.first_facing[seat] = below(state, DIRECTIONS)
-        if state.first_cell[0] != state.first_cell[1]:
+            state.cell[seat] = state.first_cell[seat] = _any_cell(state, seat)
+            state.facing[seat] = state.first_facing[seat] = below(state, DIRECTIONS)
+        if state.cell[0] != state.cell[1]:
             break
-    for seat in range(2):
-        state.cell[seat] = state.first_cell[seat]
-        state.facing[seat] = state.first_facing[seat]
     bar_far_ends(state)
+
+
+@compiled
+def reset_at_home(state: Kitchen) -> None:
+    """All of `reset` that fixed starts need, unless the room is a single file."""
+    for seat in range(2):
+        state.cell[seat] = state.first_cell[seat] = state.home[seat]
+        state.facing[seat] = state.first_facing[seat] = UP
     state.leader = state.stood = state.fruitless = 0
     state.holds[:] = NOTHING
     state.lying[:] = NOTHING

@@ -1,20 +1,19 @@
 """The baselines by name, and which of them are partners."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from vsenvs.compiled import Script
 from vsenvs.game import Baseline
 from vsenvs.games.overcooked.kernel import laid_out
-from vsenvs.games.overcooked.kernel.kitchen import Kitchen
+from vsenvs.games.overcooked.kernel.kitchen import Kitchen, for_once
 from vsenvs.games.overcooked.players import heuristic
 from vsenvs.games.overcooked.players.best_response import respond
 from vsenvs.games.overcooked.players.by_value import best_move
 from vsenvs.games.overcooked.players.habits import HABITS, PLAIN, can_share_the_work, with_habit
 from vsenvs.games.overcooked.players.oracle import planned_move
 from vsenvs.games.overcooked.players.routes import Routes, routes_of
-from vsenvs.games.overcooked.rules import Settings, Setup
-from vsenvs.games.overcooked.rules.layouts import GENERATED, LAYOUTS, Layout, kitchens_of
+from vsenvs.games.overcooked.rules import Setup
+from vsenvs.games.overcooked.rules.layouts import GENERATED, kitchens_of
 from vsenvs.protocol import Partner
 
 _PARTNERS = (
@@ -27,22 +26,19 @@ _PARTNERS = (
 )
 _SHARING = ("loader", "waiter", "passer")
 """They leave part of the work to the other chef."""
-UNSHARED: dict[object, tuple[str, ...]] = {"asymmetric_advantages": ("passer",), "forced_coordination": _SHARING}
-"""What `unshared_in` finds in the named layouts, so that their protocols compile nothing."""
 
 
 def partners_for(setup: Setup) -> tuple[Partner, ...]:
     """Where the work cannot be shared, a chef who would share it plays as the heuristic does, and is left out."""
     if setup.layout == GENERATED:
         return _PARTNERS
-    kitchens = kitchens_of(setup.layout).layouts
-    unshared = UNSHARED.get(setup.layout, ()) if setup.layout in LAYOUTS else unshared_in(kitchens, setup.settings)
-    return tuple(partner for partner in _PARTNERS if partner.name not in unshared)
+    layouts = kitchens_of(setup.layout).layouts
+    kitchens = [(for_once(can_share_the_work, each), laid_out(each.name, setup.settings)[0]) for each in layouts]
 
+    def shares(name: str) -> bool:
+        return any(can(kitchen, seat, HABITS[name]) for can, kitchen in kitchens for seat in range(2))
 
-def unshared_in(layouts: Sequence[Layout], settings: Settings) -> tuple[str, ...]:
-    places = [(laid_out(layout.name, settings)[0], seat) for layout in layouts for seat in range(2)]
-    return tuple(name for name in _SHARING if not any(can_share_the_work(*place, HABITS[name]) for place in places))
+    return tuple(partner for partner in _PARTNERS if partner.name not in _SHARING or shares(partner.name))
 
 
 def _habit_and_routes(habit: int, state: Kitchen) -> tuple[int, Routes]:
