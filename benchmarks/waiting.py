@@ -103,7 +103,7 @@ def timed(arguments: Sequence[str], folder: str, cache: str) -> Wait:
 def _arguments(work: str) -> list[str]:
     if work.startswith("vsenvs "):
         return [str(Path(sys.executable).with_name("vsenvs")), *work.split()[1:]]
-    return [sys.executable, "-c", f"import vsagents, vsenvs; {work}"]
+    return [sys.executable, "-c", f"import os, vsagents, vsenvs; {work}; os._exit(0)"]  # nobody waits for the exit
 
 
 def rows(games: Sequence[str], pattern: str = "") -> Iterator[Row]:

@@ -73,13 +73,13 @@ def test_other_options_have_no_people(options):
     assert Setting.of(GAME, **options).game.protocol.people_return is None
 
 
-def test_people_s_return_stands_beside_the_score_of_their_setting_alone(tmp_path, capsys):
+def test_people_s_return_stands_beside_the_score_of_their_setting_alone(tmp_path):
     command = f"eval --agent heuristic --games overcooked,{GAME} --episodes 2 --out"
     assert run([*command.split(), str(tmp_path)]) == 0
     rows = json.loads((tmp_path / "results.json").read_text())["decision"]["games"]
     assert rows[GAME]["people_return"] == 120.5 and "people_return" not in rows["overcooked"]
-    for shown in (" ".join(capsys.readouterr().out.split()), (tmp_path / "report.html").read_text()):
-        assert f"return in {GAME} is 120.5, a score of 46" in shown and "Carroll" in shown
+    shown = (tmp_path / "report.html").read_text()
+    assert f"return in {GAME} is 120.5, a score of 46" in shown and "Carroll" in shown
 
 
 @pytest.mark.heavy

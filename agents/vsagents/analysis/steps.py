@@ -11,7 +11,7 @@ from vsagents.log.journal import EpisodeTranscript
 from vsagents.log.records import Json
 from vsagents.tasks.results import holds_episodes
 from vsagents.tasks.study.roster import condition_of, read_roster, seated
-from vsagents.terminal import say
+from vsagents.terminal import say, working
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -46,7 +46,8 @@ def load_steps(path: str | Path) -> "pa.Table":
     admit_own_games(folder)
     people = read_roster(folder)
     for part in filter(holds_episodes, folder.manifest.parts):
-        review, tables, rows = review_all(folder, part), seated(people, condition_of(part)), []
+        with working(f"Valuing the moves of {part}"):
+            review, tables, rows = review_all(folder, part), seated(people, condition_of(part)), []
         if review.problem:
             say(f"The moves of {part} have no values. {review.problem}")
         for index in folder.begun(part):

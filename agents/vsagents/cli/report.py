@@ -12,7 +12,7 @@ from vsagents.report.run import open_folders
 from vsagents.report.sections.why import why_section
 from vsagents.report.summary import summaries
 from vsagents.report.writing import REPORT, chosen_tables, write
-from vsagents.terminal import printable
+from vsagents.terminal import printable, working
 
 
 def command(
@@ -40,10 +40,12 @@ def command(
     """Show the results of runs, and how each differs from the first."""
     if out is None and any(each is not None for each in (draw, episode, seat, figure)):
         raise ValueError("--figure, --draw, --episode and --seat need a file to write. Name it with --out.")
-    runs, trainings = open_folders(folders, why)
-    comparisons = compare_runs(runs)
-    chosen = None if table is None else chosen_tables(runs, comparisons, trainings, table)
-    written = out and write(runs, comparisons, out, draw, episode, seat, chosen, figure, trainings)
+    with working("Valuing every move" if why else "Reading the runs"):
+        runs, trainings = open_folders(folders, why)
+        comparisons = compare_runs(runs)
+        chosen = None if table is None else chosen_tables(runs, comparisons, trainings, table)
+    with working("Writing the report"):
+        written = out and write(runs, comparisons, out, draw, episode, seat, chosen, figure, trainings)
     learnt = (each.table() for each in trainings)
     print_tables(chosen or [*summaries(runs, comparisons), *learnt, *why_section(runs).tables])
     if written:

@@ -22,7 +22,7 @@ from vsagents.tasks.compare import Comparison
 from vsagents.tasks.results import RunResults
 from vsagents.tasks.sections import Section
 from vsagents.tasks.tables import Table
-from vsagents.terminal import say
+from vsagents.terminal import say, working
 from vsagents.training.folder import CURVE
 from vsenvs import names
 from vsenvs.cache import write_whole
@@ -58,10 +58,11 @@ def write_report(
         figure: Draw only this figure, such as "scores_decision".
     """
     paths = [runs] if isinstance(runs, str | os.PathLike) else runs
-    opened, trainings = open_folders([Path(path) for path in paths], why)
-    comparisons = compare_runs(opened)
-    tables = None if table is None else chosen_tables(opened, comparisons, trainings, table)
-    return write(opened, comparisons, Path(out), draw, episode, seat, tables, figure, trainings)
+    with working("Writing the report"):
+        opened, trainings = open_folders([Path(path) for path in paths], why)
+        comparisons = compare_runs(opened)
+        tables = None if table is None else chosen_tables(opened, comparisons, trainings, table)
+        return write(opened, comparisons, Path(out), draw, episode, seat, tables, figure, trainings)
 
 
 def chosen_tables(

@@ -27,7 +27,7 @@ from vsagents.runner.executors import on_all_cores
 from vsagents.runner.job import MOST_CONCURRENCY, MOST_UNITS
 from vsagents.tasks import DECISION, TASKS, question_tasks, summary
 from vsagents.tasks.base import check_players
-from vsagents.terminal import say
+from vsagents.terminal import say, working
 from vsenvs import GAMES, names
 from vsenvs.registry import admit
 
@@ -121,7 +121,7 @@ def export_dataset(
     works = [replace(work, episodes=counts.get(work.setting.name)) for work in works]
     valued = any(task.valued for name, task in question_tasks().items() if name in chosen)
     shape = RecordLayout(layout, pictures, valued)
-    with drafted(Path(out).expanduser().resolve()) as draft:
+    with drafted(Path(out).expanduser().resolve()) as draft, working("Writing records", progress):
         parts = _written(works, shape, draft, concurrency, progress)
         if not any(part["records"] for part in parts):
             raise ValueError(" ".join(["There is nothing to export.", *_left_out(parts)]))
