@@ -44,7 +44,7 @@ def rows(games: Sequence[str]) -> Iterator[Row]:
         scale, bounds = store.anchors_for(setting), setting.game.protocol.bounds
         usual, limits = scale.spread(store.unevenness_of(setting)), teams.limits(bounds, store.best_return(setting))
         pools = [returns_of(setting, slipping(*agent), count, "coverage") for agent in agents]
-        for size in SIZES:
+        for size in sorted({min(setting.game.protocol.quick_episodes, *SIZES), *SIZES}):
             rng = seeds.stream("coverage", game, size)
             runs, own, paired, widths = [_runs(pool, size, rng) for pool in pools], [], [], []
             for place, pool in enumerate(pools):
