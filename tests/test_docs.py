@@ -3,7 +3,6 @@
 import re
 import runpy
 import shlex
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -97,7 +96,7 @@ def test_the_readme_s_python_needs_no_key(capsys):
 
 def test_the_readme_s_commands(hosted_model):
     follow("README.md", flags=["--games", "kuhn_poker", "--episodes", "2"])
-    assert hosted_model.bodies and decisions("runs/model")["kuhn_poker"]["episodes"] == 2
+    assert hosted_model.bodies and decisions("runs/vlm")["kuhn_poker"]["episodes"] == 2
 
 
 def test_the_readme_lists_every_page_and_extra():
@@ -127,10 +126,9 @@ def test_the_trainer_s_tutorial_and_the_readme_s_network(hosted_model):
     assert row["seeds"] == 3 and row["score"] > 70 and vsagents.load_results("runs/friend")["complete"]
     page = vsagents.write_report("runs/pairs", "pairs.svg", figure="crossplay_overcooked_classic")
     assert page.stat().st_size > 10_000
-    shutil.rmtree("nets"), shutil.rmtree("runs")
     for line in (line for block in blocks(ROOT / "README.md", "sh") for line in block.splitlines() if "nets/" in line):
         assert run(shlex.split(line)[1:]) == 0
-    assert decisions("runs/chef")["overcooked_classic"]["score"] > 80
+    assert decisions("runs/network")["overcooked_classic"]["score"] > 80
 
 
 @pytest.mark.heavy
@@ -142,6 +140,12 @@ def test_a_partner_trained_for_a_copy_earns_more_beside_the_original_than_a_self
     matrix = results["crossplay"]["games"]["overcooked"]["matrix"]
     for suited, *others in (matrix[0][1:], [row[0] for row in matrix[1:]]):
         assert suited["return_low"] > max(other["return_high"] for other in others)
+
+
+def test_the_readme_and_the_tutorials_can_be_followed_in_one_folder():
+    pages = [PAGES[0], *(page for page in PAGES if page.parent.name == "tutorials")]
+    written = [out for page in pages for out in set(re.findall(r"--out (\S+)", page.read_text(encoding="utf-8")))]
+    assert len(written) == len(set(written)) > len(pages)
 
 
 def prose(page):

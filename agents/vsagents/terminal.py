@@ -14,6 +14,8 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 Item = TypeVar("Item")
+WIDTH = 100
+"""The most columns that a table takes."""
 
 
 def printable(text: object) -> str:

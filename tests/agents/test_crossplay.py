@@ -145,7 +145,7 @@ def test_the_command_takes_lists_with_options_and_flags_invalid_play(tmp_path, c
     matrix = cells(json.loads((tmp_path / "results.json").read_text()))
     assert (matrix["openai:x", "openai:x"]["invalid"], matrix["random", "oracle"]["invalid"]) == (1, 0)
     cell, shown = matrix["oracle", "openai:x"], capsys.readouterr().out
-    assert f"{cell['return']:z.2f} !" in shown and f"{cell['return_low']:z.2f} to {cell['return_high']:z.2f}" in shown
+    assert "{return:z.2f} ({return_low:z.2f} to {return_high:z.2f}) !".format_map(cell) in shown
 
 
 @pytest.mark.parametrize(

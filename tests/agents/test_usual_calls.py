@@ -9,6 +9,7 @@ import sys
 import pytest
 
 import vsagents
+from report_support import Scripted
 from tools.measure_calls import by_observation, measured, parts
 from vsagents.cli import run
 from vsagents.episodes.setting import AGENT, Setting
@@ -91,3 +92,23 @@ def test_no_episode_of_the_quick_preset_would_narrow_the_overall_more_in_another
             )
             other = estimate(episodes=counts | {giver: counts[giver] - fewer, taker: more})
             assert other["overall"]["decision"]["margin"] >= quick["overall"]["decision"]["margin"] - 0.2
+
+
+def twice(model, prompter):
+    def policy(obs):
+        model.complete(prompter.request(obs))
+        return prompter.parse(model.complete(prompter.request(obs)), obs).action
+
+    return policy
+
+
+def test_a_dry_run_learns_a_scaffolds_calls_from_its_run_and_refuses_anothers_folder(tmp_path, no_page):
+    def evaluate(**given):
+        given = {"game_options": {"horizon": 3}, "observe": "text", "scaffold": twice, "progress": False} | given
+        return vsagents.evaluate(Scripted(), "coin_dilemma", tmp_path, **given)
+
+    before = evaluate(episodes=1, dry_run=True)
+    assert (before["calls"], before["scaffold"], evaluate(episodes=1)["usage"]["calls"]) == (6, True, 12)
+    assert evaluate(episodes=3, dry_run=True)["calls"] == 24
+    with pytest.raises(ValueError, match="seed was 0, now 3"):
+        evaluate(episodes=3, dry_run=True, seed=3)

@@ -7,7 +7,9 @@ import sys
 import pytest
 
 pty = pytest.importorskip("pty")
-PROGRAM = "import json; from vsenvs.cache import cached; print(cached('table', lambda: b'7', json.loads))"
+PROGRAM = """import json, time, vsenvs.cache, vsenvs.waiting
+vsenvs.waiting._EVERY = 0.01
+print(vsenvs.cache.cached("table", lambda: time.sleep(0.2) or b"7", json.loads))"""
 
 
 def test_a_terminal_is_told_once_and_a_pipe_never(tmp_path):
@@ -27,4 +29,5 @@ def test_a_terminal_is_told_once_and_a_pipe_never(tmp_path):
             os.close(ours), os.close(theirs)
 
     assert said(subprocess.PIPE, "pipe") == b""
-    assert b"Solving a game" in shown() and shown() == b"."
+    first = shown()
+    assert b"Solving a game" in first and b"\r" not in first and shown() == b"."

@@ -81,7 +81,7 @@ def test_only_models_that_were_shown_the_same_are_ranked_together(tmp_path, monk
         "reader": "observe text, not image",
         "best model": "the answer key",
         "reseeded": "other positions",
-        "bare": "theme bare, not as usual",
+        "bare": "theme bare, not the default",
         "coached": "other prompts",
     }
     assert "Unlike some others, thinker has prompt cot." in leaderboard(found).notes

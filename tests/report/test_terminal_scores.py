@@ -13,7 +13,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 import vsagents
-from report_support import printed_table
+from report_support import Scripted, printed_table
 from vsagents.cli import run as command
 from vsagents.report.formats import terminal
 from vsagents.report.formats.terminal import print_tables
@@ -39,18 +39,14 @@ def printed(capsys, *arguments):
 def test_a_plain_run_prints_its_scores_and_where_to_look_and_nothing_else(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     flags = "--agent random --games kuhn_poker,coin_dilemma --episodes 2 --concurrency 1 --out run"
-    title, heading, _, *rows, blank, page, why = printed(capsys, "eval", *flags.split()).splitlines()
+    title, heading, _, *rows, blank, page = printed(capsys, "eval", *flags.split()).splitlines()
     found = vsagents.load_results("run")["decision"]
     assert (title, heading.split()[:2]) == ("Decision: random (random = 0, oracle = 100)", ["Game", "Score"])
     assert [re.split(r"\s\s+", row)[1:] for row in rows] == [
         [f"{each['score']:z.1f}", f"{each['low']:z.1f} to {each['high']:z.1f}"]
         for each in (*found["games"].values(), found["overall"])
     ]
-    assert (blank, page, why.rpartition(": ")[2]) == (
-        "",
-        f"Report: {Path('run/report.html')}",
-        "vsenvs report run --why",
-    )
+    assert (blank, page) == ("", f"Report: {Path('run/report.html')}")
 
 
 @pytest.mark.parametrize("folder", STORED, ids=lambda path: str(path.relative_to(DATA)))
@@ -130,3 +126,45 @@ def test_a_reader_that_stops_after_a_line_gets_no_error(runs, tmp_path):
     done = subprocess.run(arguments, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert done.stderr == b"" and (tmp_path / "t.md").exists()
+
+
+class Mute(vsagents.Model):
+    def complete(self, request):
+        return vsagents.Reply("Let me think", finish="length")
+
+
+def test_answers_that_cannot_be_read_are_flagged_with_their_cause(tmp_path, capsys, no_page):
+    tasks = "perception,moves,exact"
+    vsagents.evaluate(Mute(), "kuhn_poker", tmp_path, tasks=tasks, samples=12, observe="text", progress=False)
+    shown = printed(capsys, "report", tmp_path)
+    assert shown.count("!") == 3 + 1 and "could not be read: kuhn_poker" in shown and "raise max_tokens" in shown
+
+
+def test_a_smaller_run_is_compared_on_the_games_that_both_have(tmp_path, capsys, no_page):
+    def run(name, games, **given):
+        given = {"episodes": 2, "observe": "text", "progress": False} | given
+        vsagents.evaluate(Scripted(), games, tmp_path / name, name=name, **given)
+        return tmp_path / name
+
+    whole = run("whole", "tic_tac_toe,kuhn_poker,coin_dilemma")
+    shown = printed(capsys, "report", whole, run("blind", "kuhn_poker", observe="none", episodes=4))
+    (row,) = (line for line in shown.splitlines() if "  blind  " in line)
+    assert "Decision, kuhn_poker" in shown and row.count(" to ") == 2 and "differ in size" in shown
+    assert "cannot be paired with whole: other seeds" in printed(
+        capsys, "report", whole, run("b", "kuhn_poker", seed=1)
+    )
+
+
+def test_the_blind_score_is_printed_only_where_the_agent_may_be_no_better(tmp_path, capsys, no_page):
+    def heading(agent, game, task):
+        flags = f"--agent {agent} --games {game} --tasks {task} --episodes 4 --concurrency 1 --out"
+        return printed(capsys, "eval", *flags.split(), tmp_path / f"{agent}{game}{task}").splitlines()[1]
+
+    assert "Blind" in heading("random", "tic_tac_toe", "decision")
+    assert "Blind" not in heading("oracle", "tic_tac_toe", "decision")
+
+
+@pytest.mark.slow
+def test_what_partners_earn_is_printed_in_a_dilemma(tmp_path, capsys, no_page):
+    flags = "--agent heuristic --games coin_dilemma --tasks partners --episodes 1 --out"
+    assert "Partners'" in printed(capsys, "eval", *flags.split(), tmp_path)

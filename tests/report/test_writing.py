@@ -215,7 +215,7 @@ def test_drawing_is_bounded(runs, tmp_path, draw, episodes, questions):
         assert all("--draw" in unit["note"] for unit in found[count:])
 
 
-@pytest.mark.parametrize(("draw", "drawn"), [(100, [1, 1, 1, 1]), (20, [1, 1, 0, 0])])
+@pytest.mark.parametrize(("draw", "drawn"), [(100, [1, 1, 1, 1]), (2, [1, 1, 0, 0])])
 def test_the_pairs_of_a_game_share_its_drawing(runs, tmp_path, draw, drawn):
     page = vsagents.write_report(runs / "crossplay", tmp_path / "a.html", draw=draw)
     parts = json.loads((runs / "crossplay" / "run.json").read_text())["parts"]

@@ -1,17 +1,16 @@
 """`vsenvs list`."""
 
+import shutil
 import textwrap
 from typing import Annotated, Any
 
 from typer import Argument
 
 from vsagents.cli.flags import written_options
-from vsagents.terminal import printable
+from vsagents.terminal import WIDTH, printable
 from vsenvs import GAMES, Game
 from vsenvs.registry import admit, registered, resolve
 from vsenvs.seat import baselines_of
-
-_WIDTH = 100
 
 
 def command(game: Annotated[str | None, Argument(help="A game, or MODULE:CLASS.")] = None) -> None:
@@ -46,4 +45,9 @@ def _details(game: Game[Any]) -> list[str]:
 
 
 def _wrapped(text: str, hanging: int = 0) -> str:
-    return textwrap.fill(text, _WIDTH, initial_indent="  ", subsequent_indent=" " * (2 + hanging))
+    return textwrap.fill(
+        text,
+        min(WIDTH, shutil.get_terminal_size((WIDTH, 0)).columns),
+        initial_indent="  ",
+        subsequent_indent=" " * (2 + hanging),
+    )

@@ -44,10 +44,11 @@ def command(
         runs, trainings = open_folders(folders, why)
         comparisons = compare_runs(runs)
         chosen = None if table is None else chosen_tables(runs, comparisons, trainings, table)
+        lost = why_section(runs).tables
     with working("Writing the report"):
         written = out and write(runs, comparisons, out, draw, episode, seat, chosen, figure, trainings)
     learnt = (each.table() for each in trainings)
-    print_tables(chosen or [*summaries(runs, comparisons), *learnt, *why_section(runs).tables])
+    print_tables(chosen or [*summaries(runs, comparisons), *learnt, *lost])
     if written:
         print(printable(f"Wrote {written}"))
     elif not chosen:

@@ -48,5 +48,5 @@ def show(results: RunResults, out: Path | None, paid: bool = False) -> None:
         print(f"Used {usage}.")
     page = out.expanduser() / REPORT
     print(printable(f"Report: {page}" if page.exists() else f"The run is in {out}."))
-    if results.complete and any(plays_episodes(TASKS[name]) for name in results.tasks):
+    if results.complete and results.usage.requests and any(plays_episodes(TASKS[name]) for name in results.tasks):
         print(printable(f"Where it lost points: vsenvs report {shlex.quote(str(out))} --why"))

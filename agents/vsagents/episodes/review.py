@@ -13,7 +13,7 @@ from vsagents.log.contents import code_digest, digest, files_digest
 from vsagents.log.folder import RunFolder
 from vsagents.log.journal import EpisodeTranscript
 from vsagents.log.records import Json, Step
-from vsagents.terminal import say
+from vsagents.terminal import say, tracked
 from vsenvs import Game
 from vsenvs.cache import cached
 from vsenvs.episode import Episode
@@ -47,7 +47,8 @@ def review_all(folder: RunFolder, part: str, quietly: bool = False) -> Review:
         if not quietly:
             say(f"Reviewing every move of {part}.")
         reviewer = _Reviewer(game)
-        episodes = {index: reviewer.episode(folder.episode(part, index)) for index in wanted}
+        indices = wanted if quietly else tracked(wanted, len(wanted), part)
+        episodes = {index: reviewer.episode(folder.episode(part, index)) for index in indices}
         return Review(episodes=episodes, problem="" if has_values(game) else _NO_VALUES).model_dump_json().encode()
 
     try:

@@ -22,6 +22,7 @@ from vsagents.tasks.mementos.games import LONGEST, Recipe, write_games
 from vsagents.tasks.mementos.pictures import LONGEST_SIDE
 from vsagents.tasks.mementos.plan import MementosPlan, load_describer, load_keyword_model
 from vsagents.tasks.mementos.units import KEYWORD_MODEL
+from vsagents.terminal import working
 
 GENERATED_SEQUENCES = 100
 MOST_SEQUENCES = 20_000
@@ -108,7 +109,8 @@ def evaluate_mementos(
             place = new_folder() if out is None else out
         folder = RunFolder(Path(place).expanduser())
         if recipe and limit:
-            data = _generated(recipe, limit, folder)
+            with working("Drawing the sequences", progress):
+                data = _generated(recipe, limit, folder)
         assert isinstance(data, mementos.Dataset)
         if not data:
             raise ValueError("The data has no sequences.")

@@ -7,7 +7,7 @@ from vsagents.tasks import TASKS
 from vsagents.tasks.base import Task
 from vsagents.tasks.mementos.tables import MementosResults
 from vsagents.tasks.results import RunResults
-from vsagents.tasks.rows import ONE_ANSWER, ONE_SEED, Row
+from vsagents.tasks.rows import CUT_OFF, FLAGGED, ONE_ANSWER, ONE_SEED, REFUSED, TOO_INVALID, UNREAD, Row
 from vsagents.tasks.task_results import TaskResults, talk_notes
 
 _NO_BENCHMARK = "This is no score of the benchmark."
@@ -22,7 +22,14 @@ def remarks_on(rows: Iterable[tuple[str, Row]], asides: bool = False) -> dict[st
     """Each remark that is true of some of the rows, with their games."""
     named: dict[str, dict[str, None]] = {}
     for game, row in rows:
-        remarks = row.remarks() | {ONE_ANSWER: row.one_answer, ONE_SEED: row.seeds == 1}
+        remarks = row.remarks()
+        remarks |= {
+            UNREAD: row.invalid > TOO_INVALID and FLAGGED not in remarks,
+            CUT_OFF: row.cut_off > TOO_INVALID,
+            REFUSED: row.refused > TOO_INVALID,
+            ONE_ANSWER: row.one_answer,
+            ONE_SEED: row.seeds == 1,
+        }
         for remark, applies in (remarks | (row.asides() if asides else {})).items():
             named.setdefault(remark, {}).update({game: None} if applies else {})
     return {remark: list(games) for remark, games in named.items() if games}

@@ -113,17 +113,37 @@ def _ranking(runs: Sequence[Run], comparisons: Mapping[int, Comparison]) -> Tabl
     notes: list[str] = []
     shared = [task for task in tasks_of(runs) if len(having(runs, task)) > 1]
     for found in (standings(runs, task) for task in shared or tasks_of(runs)):
-        for games in [found.counted] if found.counted else [[game] for game in found.games]:
+        for games in _compared_on(found):
             what = f"{found.task.title}, {games[0] if len(games) == 1 else f'{len(games)} games'}"
             for at, each in enumerate(placings(found, games)):
                 gain = _gain(comparisons.get(each.place), found, games)
                 rows.append([what * (not at), each.label, each.rank, each.score, gain])
+                notes += _pairing(comparisons.get(each.place), found, games)
         notes += apart_notes(found)
     notes += notices_of_all([run.results for run in runs if run.results.tasks])
     notes += filter(None, map(_other_settings, comparisons.values()))
     columns = ["Task", "Run", "Rank", "Score", "Paired difference"]
     title = f"Scores with 95% intervals, and each run's difference from {next(iter(comparisons.values())).first}"
     return Table(title, columns, rows, list(dict.fromkeys(notes)), words=2)
+
+
+def _compared_on(found: Standings) -> list[Sequence[str]]:
+    """The games of each ranking. Where only one run has the overall, they are those that all have finished."""
+    common = [game for game, contest in found.games.items() if contest.rows.keys() >= found.labels.keys()]
+    if len(found.overall.rows) < 2 and common and not found.task.probe:
+        return [common]
+    return [found.counted] if found.counted else [[game] for game in found.games]
+
+
+def _pairing(comparison: Comparison | None, found: Standings, games: Sequence[str]) -> Iterator[str]:
+    """Why a run's difference is missing, or is not that of the scores."""
+    if comparison is None:
+        return
+    paired = comparison.tasks.get(found.task.name, {})
+    reasons = (paired[game].unpaired for game in games if game in paired)
+    yield from (f"{comparison.second} cannot be paired with {comparison.first}: {why}." for why in reasons if why)
+    if any(name == f"{found.task.name}/{game} planned" for name, *_ in comparison.settings for game in games):
+        yield "The runs differ in size. A paired difference is only over the episodes or questions that both had."
 
 
 def _gain(comparison: Comparison | None, found: Standings, games: Sequence[str]) -> Cell:

@@ -9,11 +9,13 @@ from statistics import fmean
 from typing import NamedTuple
 
 from vsagents.log.folder import RunFolder, task_of
-from vsagents.log.records import Json, Usage
+from vsagents.log.journal import read_result
+from vsagents.log.records import Json, Result, Usage
 from vsagents.models.tokens import CHARACTERS_A_TOKEN, likely_tokens
 from vsagents.policies.base import Agent
 from vsagents.policies.vlm import ModelAgent
 from vsagents.runner.job import Calls, Job, Limits, Part
+from vsagents.runner.manifest import check_settings
 from vsagents.runner.request_files import batch_prices
 from vsagents.terminal import working
 
@@ -30,16 +32,20 @@ _CALLS_LOOKED_AT = 150
 
 
 class _Means(NamedTuple):
-    """The tokens of a call, as a run has had them; 0 where that is not known."""
+    """The tokens of a call and the calls of a unit, as a run has had them; 0 where that is not known."""
 
     read: int = 0
     written: int = 0
+    calls: float = 0
+    """Of a finished unit."""
 
 
 def estimate_job(job: Job, out: str | Path | None, limits: Limits) -> Json:
     """Calls, tokens and cost of the units that are left."""
     rows: dict[str, Json] = {}
     folder = RunFolder(Path(out).expanduser()) if out else None
+    if folder:
+        check_settings(folder, job)
     means = _own_means(job, folder) if folder else {}
     for part in job.parts:
         left = sum(not (folder and folder.finished(part.name, index)) for index in range(part.count))
@@ -56,6 +62,7 @@ def estimate_job(job: Job, out: str | Path | None, limits: Limits) -> Json:
     total: Json = {key: sum(row[key] or 0 for row in rows.values()) for key in next(iter(rows.values()))}
     total |= {key: None if any(row[key] is None for row in rows.values()) else round(total[key], 4) for key in _COSTS}
     total["own_means"] = bool(means)
+    total["scaffold"] = any(agent.model and not agent.journalled for agent in job.agents.values())
     margins = {part.name: part.margin() for part in job.parts}
     rows = {name: row | {"margin": (margin := margins[name]) and round(margin, 1)} for name, row in rows.items()}
     return {"dry_run": True, "agent": job.label, "parts": rows, **total, "overall": _overall(job, margins)}
@@ -85,8 +92,15 @@ def _own_means(job: Job, folder: RunFolder) -> dict[str, _Means]:
         if like.calls >= ENOUGH_CALLS and like.output_tokens:
             # An episode's first prompts are its shortest, so they say little of the others.
             read = usage.input_tokens / usage.calls if finished and usage.calls >= ENOUGH_CALLS else 0
-            means[name] = _Means(round(read), math.ceil(like.output_tokens / like.calls))
+            means[name] = _Means(
+                round(read), math.ceil(like.output_tokens / like.calls), _calls_a_unit(folder, name) * one_model
+            )
     return means
+
+
+def _calls_a_unit(folder: RunFolder, part: str) -> float:
+    results = (read_result(folder.unit(part, index), Result) for index in folder.begun(part))
+    return fmean([result.usage.calls for result in results if result] or [0])
 
 
 def sampled_calls(part: Part, agents: Mapping[str, Agent]) -> dict[str, Calls]:
@@ -109,4 +123,6 @@ def _priced(calls: Calls, agent: Agent, own: _Means, batch: bool) -> Mapping[str
     read, prices = own.read or round(calls.read), batch_prices(agent) if batch else agent.prices
     costs = [prices.cost(read, each) for each in ends]
     of_a_call = zip((*_COUNTS, *_COSTS), (1, read, *ends, *costs), strict=True)
-    return {key: calls.number * (value or 0) for key, value in of_a_call} | {"unpriced": None in costs}
+    # Short episodes finish first, so a run's own can only raise the number.
+    number = max(calls.number, own.calls)
+    return {key: number * (value or 0) for key, value in of_a_call} | {"unpriced": None in costs}

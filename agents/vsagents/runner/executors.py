@@ -54,9 +54,20 @@ def on_all_cores(
     # loky, unlike multiprocessing, neither forks nor runs the user's script again.
     pool = loky.ProcessPoolExecutor(cores, initializer=_follow, initargs=(os.getpid(),), env={"OMP_NUM_THREADS": "1"})
     try:
+        _start(pool)
         yield from overlapped(pool, 2 * cores, function, itertools.chain([job], jobs))
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _start(pool: Executor) -> None:
+    """Workers inherit the mask, so Ctrl-C cannot break into one that is still starting."""
+    if os.name == "posix":
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            pool.submit(int)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _follow(parent: int) -> None:

@@ -9,7 +9,7 @@ from vsagents.log.commit import source_commit
 from vsagents.log.folder import RunFolder
 from vsagents.log.identity import ATTRIBUTE, as_json
 from vsagents.log.likeness import DRAWING
-from vsagents.log.records import Inputs, Manifest, PartPlan, Start
+from vsagents.log.records import Inputs, Json, Manifest, PartPlan, Start
 from vsagents.policies.base import Agent
 from vsagents.runner.changes import Changes
 from vsagents.runner.job import Job
@@ -17,11 +17,21 @@ from vsagents.runner.job import Job
 _WRITTEN = ("units", "results.json", "report.html")
 
 
+def _settings(job: Job) -> Json:
+    return as_json({name: agent.settings() for name, agent in job.agents.items() if job.fixes_agents} | job.settings)
+
+
+def check_settings(folder: RunFolder, job: Job) -> None:
+    """For a dry run: refuse a folder whose work is that of another command, agent or seed."""
+    if (old := folder.read_manifest()) and any(map(folder.holds_work, old.parts)):
+        changes = Changes(folder, old.starts)
+        changes.compare_settings({"job": old.job, **old.settings}, {"job": job.kind, **_settings(job)})
+        changes.refuse()
+
+
 def merged_manifest(folder: RunFolder, job: Job) -> Manifest:
     """The folder's run.json with this job added, unless the job differs from what is there."""
-    agents = {name: agent.settings() for name, agent in job.agents.items() if job.fixes_agents}
-    settings = as_json(agents | job.settings)
-    old = folder.read_manifest()
+    settings, old = _settings(job), folder.read_manifest()
     if old is None and (taken := [name for name in _WRITTEN if (folder.path / name).exists()]):
         raise ValueError(f"{folder.path} holds {taken[0]} but no run.json. Choose another folder.")
     # A run that never got as far as a reply, such as one with a misspelt model, binds no later one.

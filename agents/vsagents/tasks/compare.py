@@ -97,7 +97,7 @@ class Entry:
         if self.sight is not None and other.sight is not None:
             own, theirs = (each.conditions | _SIGHT | (each.sight or {}) for each in (self, other))
         if keys := [key for key in own | theirs if own.get(key) != theirs.get(key)]:
-            return " and ".join(f"{key} {_usual(own.get(key))}, not {_usual(theirs.get(key))}" for key in keys)
+            return "; ".join(f"{key} {_usual(own.get(key))}, not {_usual(theirs.get(key))}" for key in keys)
         if changed := self._shown_otherwise(other):
             return f"other {' and '.join(changed)}"
         if not self.info.same_units_as(other.info):
@@ -123,7 +123,7 @@ class Entry:
 
 
 def _usual(value: object) -> object:
-    return "as usual" if value is None else value
+    return "the default" if value in (None, "protocol") else value
 
 
 def _agree(first: Scale, second: Scale) -> bool:

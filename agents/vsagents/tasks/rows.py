@@ -15,8 +15,14 @@ from vsagents.stats.intervals import Estimate, interval_keys
 from vsagents.tasks.tables import Cell, Figure
 
 INTERVAL = "95% interval"
+TOO_INVALID = 0.1
+"""A score with a larger share of invalid moves or answers is flagged."""
+FLAGGED = f"! Over {TOO_INVALID:.0%} of the moves were invalid and played at random"
+UNREAD = f"! Over {TOO_INVALID:.0%} of the answers could not be read"
+CUT_OFF = "Many replies were cut off, so raise max_tokens"
+REFUSED = "Many replies were refusals"
 ONE_ANSWER = "! Every question got the same answer, so the score does not show what the agent saw"
-FLAG = "! Many of the moves were invalid and played at random, or every question got the same answer."
+FLAG = "! Many of the replies were invalid, or every question got the same answer."
 ONE_SEED = "‡ One seed, so the interval and any lead hold for this network, and not for the way that it was trained"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from vsagents.tasks.episodes.teams import TOO_INVALID
+from vsagents.tasks.rows import TOO_INVALID
 from vsagents.tasks.sections import Section
 from vsenvs import GAMES
 

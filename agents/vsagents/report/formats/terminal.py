@@ -7,9 +7,8 @@ from rich.console import Console
 from rich.text import Text
 
 from vsagents.tasks.tables import Cell, Figure, Table, one_line
-from vsagents.terminal import printable
+from vsagents.terminal import WIDTH, printable
 
-WIDTH = 100
 _GAP = 2
 _NARROWEST = 22
 """Words are folded no narrower than this, unless the table has too many columns of them. A game's name fits."""

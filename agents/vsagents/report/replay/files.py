@@ -28,7 +28,7 @@ from vsagents.tasks.tables import Link
 from vsenvs.arrays import Image as Pixels
 
 _BATCH_BYTES = 500_000
-_PAIRS_ALLOWANCE = 5
+_PAIRS_ALLOWANCE = 36
 """In cross-play a game's pairs share its steps. Each still gets an episode, until this many times as many are drawn."""
 _MOST_PARTNERS = 12
 """The first episode beside each partner is drawn, up to so many."""
@@ -90,11 +90,12 @@ class _Writer:
         drawn: Counter[str] = Counter()
         for number, part in enumerate(plan.parts):
             name, game = f"{self.place}-{number}", _task_and_game(part)
-            allowance = -(-self.draw // alike[game]) if drawn[game] < _PAIRS_ALLOWANCE * self.draw else 0
-            renderer = ReplayRenderer(plan, part, allowance, self.covers.wanted(self.place, part))
+            covered = self.covers.wanted(self.place, part)
+            allowance = -(-self.draw // alike[game]) if covered or drawn[game] < _PAIRS_ALLOWANCE * self.draw else 0
+            renderer = ReplayRenderer(plan, part, allowance, covered)
             menu = Menu.of(self.run, part)
             begun = self.run.folder.begun(part)
-            shown = [index for index in begun if self.every or not self._is_brief(part, index)]
+            shown = [index for index in begun if self._is_shown(part, index)]
             entries = self._units(part, name, renderer, menu, shown)
             drawn[game] += renderer.drawn
             if entries:
@@ -105,9 +106,11 @@ class _Writer:
                 about = menu.about + f" {_LEFT_OUT}" * (len(shown) < len(begun))
                 yield {"name": part, "title": menu.title, "about": about, "file": name, "counts": counts, **marks}
 
-    def _is_brief(self, part: str, index: int) -> bool:
+    def _is_shown(self, part: str, index: int) -> bool:
+        if self.every or (self.place, part, index) in self.linked:
+            return True
         result = holds_episodes(part) and read_result(self.run.folder.unit(part, index), EpisodeResult)
-        return bool(result and result.brief)
+        return not (result and result.brief)
 
     def _units(self, part: str, name: str, renderer: ReplayRenderer, menu: Menu, begun: Sequence[int]) -> list[Json]:
         entries, batch, number = [], ReplayFile(self._locate), 0

@@ -40,6 +40,8 @@ def estimate_table(estimate: Json) -> Table:
             notes.append("Where the run has made some calls, the tokens are its own means.")
         elif high > low:
             notes.append("To narrow that, run with --max-calls 20, and ask again with the same --out.")
+    if estimate["scaffold"]:
+        notes.append("A scaffold is taken to make one call a move, until the run in --out has finished an episode.")
     if estimate["cost"] is None:
         notes.append("No price is known. Add input_price and output_price to the spec, in dollars a million tokens.")
     if "Score ±" in columns:

@@ -10,8 +10,7 @@ from vsagents.log.records import Json, Record
 from vsagents.stats.intervals import Estimate
 from vsagents.stats.ratings import Rating
 from vsagents.tasks.episodes.conventions import Conventions, Meeting, convention_tables
-from vsagents.tasks.episodes.teams import TOO_INVALID
-from vsagents.tasks.rows import INTERVAL, Faults, Measures
+from vsagents.tasks.rows import INTERVAL, TOO_INVALID, Faults, Measures
 from vsagents.tasks.sections import Card, Score, Section
 from vsagents.tasks.tables import RATING_NOTE, Cell, Figure, Link, Table, rating_cells, rating_figure
 from vsagents.tasks.task_results import talk_notes
@@ -94,8 +93,10 @@ class CrossplayResults(Measures):
                 returns = (_cell(beside.get(second), lambda row: row.mean_return) for second in agents)
                 rows.append([title * (not place), labels[agents.index(first)], *[rating] * rated, *returns])
         columns = ["Game", "Agent", *["Rating"] * rated, *headings]
-        title = f"{name}: the return of each row's agent in the first seat, beside each column's"
-        return Table(title, columns, rows, list(self._warnings()), words=2)
+        what, notes = "the return of each row's agent in the first seat, beside each column's", list(self._warnings())
+        if len(self.games) == 1:  # the agents' names need the room
+            return Table(f"{name} in {rows[0][0]}: {what}", columns[1:], [row[1:] for row in rows], notes)
+        return Table(f"{name}: {what}", columns, rows, notes, words=2)
 
     def _warnings(self) -> Iterator[str]:
         if any(cell.flagged for game in self.games.values() for cell in game.finished().values()):

@@ -188,7 +188,8 @@ class Decision(Task[EpisodeResult, DecisionInfo, DecisionRow]):
         return len(pairs), teams.mean_gain(pairs, scale, scale.spread(info.unevenness), info.bounds)
 
     def margin(self, source: Source, count: int) -> float | None:
-        setting = source.setting
+        if (setting := source.setting).against:
+            return None  # its anchors are still to be measured
         if (exact := _exact(setting)) and (scale := shipped_anchors(setting)) and scale.usable:
             _, low, high = scale.score(expected_return(exact, counts_at_random(setting, exact, count)))
             return (high - low) / 2

@@ -9,12 +9,12 @@ from vsagents.anchors.scale import Scale
 from vsagents.log.records import OMIT_EMPTY, Record
 from vsagents.stats.intervals import Estimate
 from vsagents.tasks.base import oracle_notes
-from vsagents.tasks.episodes import teams
-from vsagents.tasks.rows import Column, Episodes, PaperScore, Row, score_column
+from vsagents.tasks.rows import FLAGGED, Column, Episodes, PaperScore, Row, score_column
 from vsagents.tasks.sections import FAILURES_TITLE, Section
 from vsagents.tasks.tables import Cell, Figure, Table, count
 from vsagents.tasks.task_results import TaskResults
 
+_NOTABLE_BLIND = 5
 _EXPECTED = "The score is what the agent's choices earn in the long run, while the return holds the luck of the deal"
 _AS_PLAYED = "The score holds the luck of the deal, as this program cannot play the episodes again to take it out"
 _AGAINST = (
@@ -67,10 +67,10 @@ class DecisionRow(Row):
 
     def remarks(self) -> dict[str, object]:
         return {
-            teams.FLAGGED: self.flagged,
+            FLAGGED: self.flagged,
             _AS_PLAYED: self.expected is False,
             "No score, as the oracle does no better than random play in this setting": self.score is None,
-            _AGAINST: self.opponent and self.family != "competitive",
+            _AGAINST: self.opponent and self.family not in ("competitive", "cooperative"),
         }
 
     def asides(self) -> dict[str, object]:
@@ -80,9 +80,15 @@ class DecisionRow(Row):
         return oracle_notes(game, self.oracle_caveat)
 
     def companions(self, in_overall: bool) -> dict[str, Cell]:
-        """Outside the benchmark, results are known by their return. One that is mostly luck is left out."""
+        """Outside the benchmark, results are known by their return. One that is mostly luck is left out.
+
+        The blind score is shown where the agent is not clearly above it.
+        """
         wanted = self.score is None or not (in_overall or self.expected)
-        return {"Return": Figure(self.mean_return.mean, 2)} if wanted else {}
+        found: dict[str, Cell] = {"Return": Figure(self.mean_return.mean, 2)} if wanted else {}
+        if self.score and self.blind and self.blind >= max(_NOTABLE_BLIND, self.score.low):
+            found["Blind"] = Figure(self.blind)
+        return found
 
     def notes(self, game: str) -> Iterator[str]:
         if (people := self.people_return) is not None:

@@ -12,8 +12,18 @@ from vsagents.episodes.review import stored_game
 from vsagents.log.records import Json
 from vsagents.stats.intervals import Estimate
 from vsagents.stats.ratings import Rating
-from vsagents.tasks.episodes import teams
-from vsagents.tasks.rows import INTERVAL, Column, Episodes, Measures, Row, figures, headings, legend, score_column
+from vsagents.tasks.rows import (
+    FLAGGED,
+    INTERVAL,
+    Column,
+    Episodes,
+    Measures,
+    Row,
+    figures,
+    headings,
+    legend,
+    score_column,
+)
 from vsagents.tasks.sections import Plot, Section, Spot, Spots
 from vsagents.tasks.tables import RATING_NOTE, Cell, Figure, Link, Table, rating_cells, rating_figure
 from vsagents.tasks.task_results import TaskResults, in_order, talk_notes
@@ -71,7 +81,7 @@ class PartnersRow(Row):
 
     def remarks(self) -> dict[str, object]:
         return {
-            teams.FLAGGED: self.flagged,
+            FLAGGED: self.flagged,
             "Each partner was met in one seat only (--episodes 2 plays both)": self.episodes == len(self.by_partner),
             "No score, as no reply does better than random play in this setting": self.score is None,
         }
@@ -85,8 +95,11 @@ class PartnersRow(Row):
         found: dict[str, Cell] = {}
         if self.worst_partner and len(self.by_partner) > 1:
             found = {"Worst": Figure.of(self.worst).alone, "Worst partner": self.worst_partner}
-        if self.score is None or not in_overall:
+        unequal = self.partner_return.mean != self.mean_return.mean and not self.rated
+        if self.score is None or not in_overall or unequal:
             found["Own return"] = Figure(self.mean_return.mean, 2)
+        if unequal:
+            found["Partners' return"] = Figure(self.partner_return.mean, 2)
         return found | ({"Rating": rating_figure(self.rated)} if self.rated else {})
 
     def weak_spot(self, setting: Json) -> tuple[str, int] | None:

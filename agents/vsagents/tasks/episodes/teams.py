@@ -18,12 +18,8 @@ from vsagents.runner.job import MOST_UNITS, Part
 from vsagents.stats import intervals
 from vsagents.tasks.base import EvalRequest, RunSize, Source, Task, round_up
 from vsagents.tasks.episodes.unit import EpisodeUnit
-from vsagents.tasks.rows import FaultShares, fault_shares
+from vsagents.tasks.rows import TOO_INVALID, FaultShares, fault_shares
 from vsenvs import seeds
-
-TOO_INVALID = 0.1
-"""A score with a larger share of invalid moves is flagged."""
-FLAGGED = f"! Over {TOO_INVALID:.0%} of the moves were invalid and played at random"
 
 Bounds: TypeAlias = tuple[float | None, float | None]
 """The least and the most that a return can be; None where there is no limit."""

@@ -30,7 +30,7 @@ from vsagents.tasks.base import (
     shown_in_play,
 )
 from vsagents.tasks.episodes.unit import seat_player
-from vsagents.tasks.rows import Column, Row, Samples, fault_shares, score_column
+from vsagents.tasks.rows import TOO_INVALID, Column, Row, Samples, fault_shares, score_column
 from vsagents.tasks.sections import PROBES_TITLE, Section
 from vsagents.tasks.tables import Cell, Figure, Table
 from vsagents.tasks.task_results import TaskResults
@@ -192,6 +192,7 @@ class ExactPlay(Task[SampleResult, ExactInfo, ExactRow]):
         for result in results:
             counts[result.situation, result.action] += 1
         returns, exploitability, floor = measure(exact, counts)
+        faults = fault_shares(results)
         return ExactRow(
             samples=len(results),
             mean_return=returns,
@@ -205,7 +206,8 @@ class ExactPlay(Task[SampleResult, ExactInfo, ExactRow]):
                 situation.name: dict(zip(action_names, (shares / shares.sum()).round(3).tolist(), strict=True))
                 for situation, shares in zip(exact.situations, counts, strict=True)
             },
-            **fault_shares(results),
+            **faults,
+            flagged=faults["invalid"] > TOO_INVALID,
         )
 
     def sections(self, runs: Mapping[int, TaskResults[ExactRow]]) -> Iterator[Section]:

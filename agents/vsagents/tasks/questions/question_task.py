@@ -15,7 +15,7 @@ from vsagents.stats import intervals
 from vsagents.tasks import fingerprint
 from vsagents.tasks.base import EITHER_WAY, SAMPLES, EvalRequest, Source, Task, TaskInfo, TaskRow, mean
 from vsagents.tasks.questions.question import Marked, Question
-from vsagents.tasks.rows import fault_shares
+from vsagents.tasks.rows import TOO_INVALID, fault_shares
 
 _FEWEST_ALIKE = 12
 """Fewer answers can agree by chance."""
@@ -60,6 +60,7 @@ class WordsTask(Task[Marked, TaskInfo, TaskRow]):
     def row(self, results: Sequence[Marked], **given: Any) -> TaskRow:
         """A field that is not given is the mean, or the estimate, of the results' measure of that name."""
         found: Json = {"samples": len(results), **fault_shares(results), **given}
+        found |= {"flagged": True} if found["invalid"] > TOO_INVALID else {}
         found |= {"flagged": True, "one_answer": True} if _has_one_answer(results) else {}
         for name in self.row_type.model_fields.keys() - found.keys():
             if name in self.row_type.estimates():
