@@ -172,7 +172,7 @@ def adapted(tiny, base, folder):
 @pytest.mark.parametrize("place", ["adapter", "base"])
 def test_an_adapter_is_applied_or_refused_but_never_passed_over(place, tiny, tmp_path, monkeypatch):
     folder = adapted(tiny, tmp_path / "base", tmp_path / place)
-    with monkeypatch.context() as patch, pytest.raises(ImportError, match=r"pip install .*\[local\]"):
+    with monkeypatch.context() as patch, pytest.raises(ImportError, match=r"pip install '\.\[local\]'"):
         patch.setitem(sys.modules, "peft", None)
         move(folder)
     assert move(folder)[1] == "PASS"

@@ -126,5 +126,5 @@ def test_a_bad_inspect_spec_is_named(name, words):
 
 def test_without_inspect_its_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "inspect_ai.model", None)
-    with pytest.raises(ImportError, match=r"pip install .*\[inspect\]"):
+    with pytest.raises(ImportError, match=r"pip install '\.\[inspect\]'"):
         load_agent("inspect:openai/gpt-5").check_ready()

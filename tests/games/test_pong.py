@@ -256,5 +256,5 @@ def test_bad_options_and_a_missing_extra_are_named(monkeypatch):
     with pytest.raises(ValueError, match="players 3"):
         vsenvs.make("pong", players=3)
     monkeypatch.setitem(sys.modules, "multi_agent_ale_py", None)
-    with pytest.raises(ImportError, match=r"pip install .*\[pong2\]"):
+    with pytest.raises(ImportError, match=r"pip install '\.\[pong2\]'"):
         console.Console(2)
