@@ -7,13 +7,13 @@ from vsagents.tasks import TASKS
 from vsagents.tasks.base import Task
 from vsagents.tasks.mementos.tables import MementosResults
 from vsagents.tasks.results import RunResults
-from vsagents.tasks.rows import CUT_OFF, FLAGGED, ONE_ANSWER, ONE_SEED, REFUSED, TOO_INVALID, UNREAD, Row
+from vsagents.tasks.rows import CUT_OFF, FLAGGED, ONE_ANSWER, ONE_SEED, REFUSED, TOO_INVALID, UNREAD, Mean, Row
 from vsagents.tasks.task_results import TaskResults, talk_notes
 
 _NO_BENCHMARK = "This is no score of the benchmark."
 
 
-def marks_of(row: Row) -> str:
+def marks_of(row: Row | Mean) -> str:
     """The signs beside a score, which its remarks explain."""
     return "!" * bool(row.flagged) + "‡" * (row.seeds == 1)
 

@@ -60,8 +60,8 @@ def overall_of(task: Task[Any, Any], results: TaskResults[Row]) -> Mean | None:
     return overall if not task.probe and len((overall := results.overall()).games) > 1 else None
 
 
-def _mean_score(mean: Mean) -> Figure:
-    return Figure.of(mean.score, marks="!" * bool(mean.flagged))
+def mean_score(mean: Mean) -> Figure:
+    return Figure.of(mean.score, marks=marks_of(mean))
 
 
 def _split(score: Cell) -> list[Cell]:
@@ -79,7 +79,7 @@ def _one_task(task: Task[Any, Any], results: TaskResults[Row]) -> Table:
         means = {
             each.heading: Figure.of(overall.value(each)).alone for each in task.row_type.columns() if each.averaged
         }
-        rows.append([overall_label(len(overall.games)), *_split(_mean_score(overall))])
+        rows.append([overall_label(len(overall.games)), *_split(mean_score(overall))])
         rows[-1] += [means.get(heading, "") for heading in columns]
     scale = f" ({', '.join(f'{name} = {level:g}' for level, name in task.lines)})" * bool(task.lines)
     title = f"{task.title}: {_who(results.agent, [results])}{scale}"
@@ -91,7 +91,7 @@ def _several_tasks(results: RunResults) -> Table:
     games = in_order(game for found in tasks.values() for game in found.games)
     rows = [[game, *(score_in(found, game) for found in tasks.values())] for game in games]
     if any(overalls := [overall_of(task, found) for task, found in tasks.items()]):
-        rows.append(["overall", *(_mean_score(each) if each else "" for each in overalls)])
+        rows.append(["overall", *(mean_score(each) if each else "" for each in overalls)])
     # A scale with no zero of its own is read against what can be had without looking.
     floors = [None if task.lines else Mean.of(found.rows).blind for task, found in tasks.items()]
     if any(floors):

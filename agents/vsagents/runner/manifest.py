@@ -2,6 +2,7 @@
 
 import contextlib
 import platform
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib import metadata
 
@@ -21,12 +22,16 @@ def _settings(job: Job) -> Json:
     return as_json({name: agent.settings() for name, agent in job.agents.items() if job.fixes_agents} | job.settings)
 
 
+def _changes(folder: RunFolder, old: Manifest, kind: str, settings: Json, starts: Sequence[Start]) -> Changes:
+    changes = Changes(folder, starts)
+    changes.compare_settings({"job": old.job, **old.settings}, {"job": kind, **settings})
+    return changes
+
+
 def check_settings(folder: RunFolder, job: Job) -> None:
     """For a dry run: refuse a folder whose work is that of another command, agent or seed."""
     if (old := folder.read_manifest()) and any(map(folder.holds_work, old.parts)):
-        changes = Changes(folder, old.starts)
-        changes.compare_settings({"job": old.job, **old.settings}, {"job": job.kind, **_settings(job)})
-        changes.refuse()
+        _changes(folder, old, job.kind, _settings(job), old.starts).refuse()
 
 
 def merged_manifest(folder: RunFolder, job: Job) -> Manifest:
@@ -39,8 +44,7 @@ def merged_manifest(folder: RunFolder, job: Job) -> Manifest:
     if old is None or not parts:
         old = Manifest(job=job.kind, agent=job.label, settings=settings, parts={}, starts=[])
     start, inputs = _provenance(job), job.inputs()
-    changes = Changes(folder, [*old.starts, start])
-    changes.compare_settings({"job": old.job, **old.settings}, {"job": job.kind, **settings})
+    changes = _changes(folder, old, job.kind, settings, [*old.starts, start])
     used = {key for part in parts.values() for key in part.inputs}
     kept = {key: each for key, each in old.inputs.items() if key in used}
     for key, each in inputs.items():

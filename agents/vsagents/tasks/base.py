@@ -248,7 +248,7 @@ class Task(ABC, Generic[TaskResult, TaskInfo, TaskRow]):
             journalled,
             margin=functools.partial(self.margin, source, count),
             in_overall=setting.counts and not self.probe,
-            usual={} if request.flags else usual_calls(self.name, setting, request.agent),
+            usual=usual_calls(self.name, setting, request.agent) if request.dry_run and not request.flags else {},
         )
 
 

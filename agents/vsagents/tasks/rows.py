@@ -215,7 +215,7 @@ class Mean:
     """By the name of the field: those averaged measures that all the games have."""
     flagged: bool | None = None
     complete: bool = True
-    same = None
+    same = seeds = None
 
     @classmethod
     def of(cls, rows: Mapping[str, Row]) -> "Mean":

@@ -7,7 +7,7 @@ from typing import Any
 from vsagents.report.run import Run, having
 from vsagents.report.sections.leaderboard import placings
 from vsagents.report.standings import Standings
-from vsagents.report.summary import overall_of, score_in
+from vsagents.report.summary import mean_score, overall_of, score_in
 from vsagents.tasks.base import Task
 from vsagents.tasks.rows import Row
 from vsagents.tasks.sections import Card, Score
@@ -67,7 +67,7 @@ def headlines(task: Task[Any, Any], runs: Sequence[Run], found: Standings | None
             yield Score(each.label, each.score, bar=True, remark=f"{rank}, over {_covered(found.counted)}.")
     for results in () if found else having(runs, task).values():
         if overall := overall_of(task, results):
-            figure = Figure.of(overall.score, marks="!" * bool(overall.flagged))
+            figure = mean_score(overall)
             name = results.agent * (len(runs) > 1)
             yield Score(name, figure, bar=True, blind=overall.blind, remark=f"Overall, in {_covered(overall.games)}.")
 

@@ -64,8 +64,8 @@ def _cell(contest: Contest, place: int) -> Cell:
     if row is None or row.score is None:
         return Figure()
     won = contest.won_by(place)
-    marks = LEADS * won + APART * (place in contest.apart) + "!" * bool(row.flagged)
-    return Figure.of(row.score, marks=marks + "‡" * (isinstance(row, Row) and row.seeds == 1), bold=won, same=row.same)
+    marks = LEADS * won + APART * (place in contest.apart) + marks_of(row)
+    return Figure.of(row.score, marks=marks, bold=won, same=row.same)
 
 
 def _rank(overall: Contest, place: int) -> str:
